@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use linesman_analysis::Analysis;
 use linesman_rules::{Before, Checker, FileOptions, apply_fixes};
 use linesman_schema::{Finding, LineIndex, Position};
 use linesman_unity::Project;
@@ -54,7 +55,7 @@ pub(crate) fn check_file(input: &[u8]) -> bool {
 }
 
 fn check(files: &[(&str, &str)], before: Option<Before<'_>>) -> bool {
-    let (project, options) = (project(files), FileOptions::default());
+    let (project, options) = (Analysis::new(project(files)), FileOptions::default());
     let scripts = project.program().files().map(|it| CHECKER.check(&project, before, it, &options));
     let assets = project.assets().all().flat_map(|it| CHECKER.check_asset(&project, before, it));
     let checked = scripts.chain(assets.map(|it| it.checked));

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
+use linesman_analysis::Analysis;
 use linesman_schema::protocol::{Progress, ReviewRequest};
 use linesman_schema::{
     AllowedModels, Cancel, Category, ContentHash, FileStatus, Finding, NotReviewed, Result,
     TraceStep,
 };
-use linesman_unity::Project;
 use linesman_workspace::{Origin, WorkingTree, read_text, settings};
 
 use crate::coverage::Role;
@@ -55,7 +55,7 @@ pub struct Advice {
 
 /// What the rules leave behind for the adviser.
 pub(crate) struct Checked {
-    pub project: Project,
+    pub project: Analysis,
     pub findings: Vec<Finding>,
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use linesman_analysis::Analysis;
 use linesman_csharp::Defines;
 use linesman_rules::apply_fixes;
 use linesman_schema::{Cancel, Error, ErrorCode, Finding, Fix, Result, Safety};
-use linesman_unity::Project;
 use linesman_workspace::{TextFile, WorkingTree, has_git, is_same_file, parse_script};
 
 use crate::baseline;
@@ -16,7 +16,7 @@ use crate::project::ProjectReview;
 /// Overlapping fixes take a round each. More rounds than this mean two rules undoing each other.
 const MAX_ROUNDS: usize = 10;
 
-pub(crate) fn review_and_fix(review: &ProjectReview<'_>) -> Result<(Outcome, Project)> {
+pub(crate) fn review_and_fix(review: &ProjectReview<'_>) -> Result<(Outcome, Analysis)> {
     let mut refused = BTreeMap::new();
     let (mut fixed, mut trace) = (0, Vec::new());
     let mut rounds_left = MAX_ROUNDS;
@@ -79,7 +79,7 @@ fn safe_fixes(findings: &[Finding]) -> Vec<(&str, Vec<&Fix>)> {
 
 fn fix_file(
     review: &ProjectReview<'_>,
-    project: &Project,
+    project: &Analysis,
     path: &str,
     fixes: &[&Fix],
 ) -> Result<usize> {

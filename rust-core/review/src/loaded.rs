@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Instant;
 
+use linesman_analysis::Analysis;
 use linesman_csharp::{AssemblyId, FileId, SourceFile};
 use linesman_schema::{Result, Source};
 use linesman_unity::{Layout, Project};
@@ -18,7 +19,7 @@ use crate::wording::count;
 use crate::workers::isolated;
 
 pub(crate) struct Loaded {
-    pub project: Project,
+    pub project: Analysis,
     pub source: Arc<dyn Source>,
     /// The folders and scripts that are someone else's.
     pub libraries: Vec<String>,
@@ -92,7 +93,7 @@ impl Loaded {
         }
         let cache = cache_folder(&review.scope.root).filter(|_| !review.job.request.no_cache);
         let assets = AssetReader::new(review.scope, source, cache.as_deref(), review.job.cancel);
-        let project = Project::new(layout, files).with_assets(Arc::new(assets));
+        let project = Analysis::new(Project::new(layout, files).with_assets(Arc::new(assets)));
         outcome.record("index", count(scripts.len(), "script"), started);
         Ok(Self { project, source: Arc::clone(source), libraries, scripts, skipped })
     }

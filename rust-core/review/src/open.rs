@@ -5,9 +5,9 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use linesman_analysis::Analysis;
 use linesman_schema::protocol::ReviewRequest;
 use linesman_schema::{Cancel, Error, ErrorCode, Result, Settings, Source};
-use linesman_unity::Project;
 use linesman_workspace::{Root, discover, read_text};
 
 use crate::job::Job;
@@ -20,7 +20,7 @@ use crate::selection::Selection;
 pub struct OpenProject {
     pub root: Root,
     pub settings: Settings,
-    pub project: Project,
+    pub project: Analysis,
     pub source: Arc<dyn Source>,
     /// Where the team's conventions are read.
     pub policy: Arc<dyn Source>,
@@ -52,7 +52,7 @@ impl OpenProject {
         })
     }
 
-    pub(crate) fn of(review: &ProjectReview<'_>, project: Project) -> Self {
+    pub(crate) fn of(review: &ProjectReview<'_>, project: Analysis) -> Self {
         let (root, settings) = (review.scope.root.clone(), review.settings.clone());
         let (source, policy) = (Arc::clone(&review.source), Arc::clone(&review.policy));
         Self { root, settings, project, source, policy }

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
+use linesman_analysis::Analysis;
 use linesman_rules::Before;
 use linesman_schema::{Change, Error, Result, Settings, Source};
-use linesman_unity::Project;
 use linesman_workspace::{
     Comparer, Comparison, EditorConfigs, Scope, WithUnsaved, WorkingTree, baseline, listed_path,
     paths, settings,
@@ -76,7 +76,7 @@ impl<'a> ProjectReview<'a> {
     }
 
     /// The outcome's paths are relative to this project's root.
-    pub(crate) fn run(&self) -> Result<(Outcome, Project)> {
+    pub(crate) fn run(&self) -> Result<(Outcome, Analysis)> {
         match &self.comparison {
             Some(comparison) => change::review(self, comparison),
             None => self.run_on(&self.source),
@@ -84,7 +84,7 @@ impl<'a> ProjectReview<'a> {
     }
 
     /// Reviews all that is in scope, reading it through `source`.
-    pub(crate) fn run_on(&self, source: &Arc<dyn Source>) -> Result<(Outcome, Project)> {
+    pub(crate) fn run_on(&self, source: &Arc<dyn Source>) -> Result<(Outcome, Analysis)> {
         let mut outcome = Outcome::default();
         let loaded = Loaded::new(self, source, &Reading::Whole, &mut outcome)?;
         let subjects: Vec<_> = loaded.subjects().collect();
@@ -106,7 +106,7 @@ impl<'a> ProjectReview<'a> {
     }
 
     /// Like `run`, after files were written: a fix may have added one to the change.
-    pub(crate) fn run_again(&self) -> Result<(Outcome, Project)> {
+    pub(crate) fn run_again(&self) -> Result<(Outcome, Analysis)> {
         match &self.job.request.change {
             Some(kind) => {
                 change::review(self, &compare(self.job, self.scope, &mut Comparer::new(kind))?)

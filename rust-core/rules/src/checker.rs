@@ -1,8 +1,8 @@
 //! Runs the chosen rules over a script in one walk, or over an asset.
 
+use linesman_analysis::Analysis;
 use linesman_csharp::{FileId, Kind, Node, Program};
 use linesman_schema::{ContentHash, Finding, LineIndex, Severity};
-use linesman_unity::Project;
 use linesman_unity::assets::Asset;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -68,7 +68,7 @@ impl Checker {
     /// Without `before`, the rules that compare the two sides of a change are silent.
     pub fn check(
         &self,
-        project: &Project,
+        project: &Analysis,
         before: Option<Before<'_>>,
         file: FileId,
         options: &FileOptions,
@@ -79,7 +79,7 @@ impl Checker {
     /// None if `keep_going`, which is asked every few nodes, says to stop.
     pub fn check_while(
         &self,
-        project: &Project,
+        project: &Analysis,
         before: Option<Before<'_>>,
         file: FileId,
         options: &FileOptions,
@@ -104,7 +104,7 @@ impl Checker {
     /// One entry for each file that gets findings: the asset, or its `.meta` file.
     pub fn check_asset(
         &self,
-        project: &Project,
+        project: &Analysis,
         before: Option<Before<'_>>,
         asset: Asset<'_>,
     ) -> Vec<CheckedAsset> {

@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use linesman_csharp::{Node, Semantics};
+use linesman_analysis::{Analysis, Analyzer};
+use linesman_csharp::Node;
 use linesman_unity::Project;
 use linesman_unity::assets::{Asset, Assets};
 
@@ -45,22 +46,21 @@ impl<'a> Before<'a> {
     }
 }
 
-/// What a rule may ask. Questions about C# go to the [`Semantics`] that this dereferences to.
+/// What a rule may ask. Questions about code go to the [`Analyzer`] that this dereferences to.
 pub(crate) struct Context<'a> {
-    pub(crate) project: &'a Project,
     /// None unless a change is reviewed.
     pub(crate) before: Option<Before<'a>>,
     pub(crate) options: &'a FileOptions,
-    semantics: Semantics<'a>,
+    analyzer: Analyzer<'a>,
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn new(
-        project: &'a Project,
+        analysis: &'a Analysis,
         before: Option<Before<'a>>,
         options: &'a FileOptions,
     ) -> Self {
-        Self { project, before, options, semantics: Semantics::new(project.program()) }
+        Self { before, options, analyzer: analysis.analyzer() }
     }
 
     pub(crate) fn assets(&self) -> &'a Assets {
@@ -74,9 +74,9 @@ impl<'a> Context<'a> {
 }
 
 impl<'a> Deref for Context<'a> {
-    type Target = Semantics<'a>;
+    type Target = Analyzer<'a>;
 
     fn deref(&self) -> &Self::Target {
-        &self.semantics
+        &self.analyzer
     }
 }

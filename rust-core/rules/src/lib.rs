@@ -27,16 +27,16 @@ mod dependencies;
 mod editor_api;
 mod events;
 mod lifecycle;
+mod logic;
 mod memory;
 mod names;
 mod null;
 mod performance;
 mod physics;
-mod polish;
 mod security;
 mod serialization;
-mod slips;
 mod stored;
+mod style;
 mod tasks;
 
 pub use apply::{apply_edits, apply_fixes};

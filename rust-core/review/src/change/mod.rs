@@ -13,9 +13,9 @@ mod versions;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
+use linesman_analysis::Analysis;
 use linesman_rules::Before;
 use linesman_schema::{Change, ChangeSummary, ChangedFile, Result};
-use linesman_unity::Project;
 use linesman_workspace::{Comparison, Difference, OldSide};
 
 use self::affected::Affected;
@@ -38,7 +38,7 @@ type Sizes = BTreeMap<String, (ChangedFile, usize)>;
 pub(crate) fn review(
     review: &ProjectReview<'_>,
     comparison: &Comparison,
-) -> Result<(Outcome, Project)> {
+) -> Result<(Outcome, Analysis)> {
     let mut outcome = Outcome { notes: comparison.notes.clone(), ..Outcome::default() };
     let paths = |old: &'_ OldSide| {
         old.differences.iter().map(|it| it.path.clone()).collect::<BTreeSet<_>>()

@@ -7,6 +7,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use linesman_analysis::Analysis;
 use linesman_csharp::{FileId, Kind, Member, MemberKind, Node, Role, Semantics, Symbol, TypeDef};
 use linesman_schema::Span;
 use linesman_unity::{Project, Timing};
@@ -60,7 +61,7 @@ pub(super) fn of_scripts<'a>(versions: &Versions<'a>) -> Option<CodeReach<'a>> {
         let size = altered.len().div_ceil(4 * rayon::current_num_threads()).max(1);
         altered.chunks(size).map(move |share| (project, share, is_new))
     });
-    let follow = |(project, altered, is_new): (&'a Project, &[Altered<'a>], bool)| {
+    let follow = |(project, altered, is_new): (&'a Analysis, &[Altered<'a>], bool)| {
         let mut reach = Reach::new(project);
         for it in altered {
             // The new side answers for the users of what both sides declare.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use linesman_analysis::Analysis;
 use linesman_csharp::{Kind, LazyScript, Limits, Node, Outline, Role, Script, SourceFile, Symbol};
 use linesman_schema::{Cancel, Finding, LineIndex, Position};
 use linesman_unity::assets::InMemory;
@@ -170,7 +171,7 @@ impl Case {
     }
 
     #[track_caller]
-    pub(super) fn project(&self) -> Project {
+    pub(super) fn project(&self) -> Analysis {
         let mut settings: Vec<_> =
             self.files.iter().filter(|(path, _)| Layout::reads(path)).cloned().collect();
         if settings.iter().all(|(path, _)| path != VERSION_FILE) {
@@ -190,7 +191,7 @@ impl Case {
                 (Arc::new(Outline::of(&script)), Arc::new(LazyScript::ready(script)));
             files.push(SourceFile { path: path.clone(), assembly, outline, script });
         }
-        Project::new(layout, files).with_assets(Arc::new(self.assets()))
+        Analysis::new(Project::new(layout, files).with_assets(Arc::new(self.assets())))
     }
 }
 

@@ -18,8 +18,8 @@
 mod case;
 mod fixture;
 
+use linesman_analysis::Analysis;
 use linesman_schema::{Finding, Safety};
-use linesman_unity::Project;
 
 use self::case::Case;
 use crate::Rule;
@@ -44,7 +44,7 @@ pub(crate) fn flagged_files(rule: &'static Rule, case: &str, paths: &[&str]) -> 
 
 /// For testing what rules share.
 #[track_caller]
-pub(crate) fn project(case: &str) -> Project {
+pub(crate) fn project(case: &str) -> Analysis {
     Case::parse(case).without_marks().project()
 }
 

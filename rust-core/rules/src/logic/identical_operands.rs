@@ -116,7 +116,7 @@ fn repeat_in_chain<'a>(cx: &Context<'a>, chain: Node<'a>) -> Option<Fault<'a>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
 
     #[test]
     fn a_value_against_itself() {

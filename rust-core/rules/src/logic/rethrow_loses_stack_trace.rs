@@ -37,7 +37,7 @@ fn check<'a>(cx: &Context<'a>, throw: Node<'a>) -> Option<Fault<'a>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
     use crate::testing::*;
 
     #[test]

@@ -108,7 +108,7 @@ fn names_the_same<'a>(cx: &Context<'a>, earlier: Node<'a>, test: Node<'a>) -> bo
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
 
     #[test]
     fn code_that_an_earlier_test_rules_out() {

@@ -100,7 +100,7 @@ fn by_range<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Fault<'a>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
     use crate::testing::*;
 
     #[test]

@@ -328,7 +328,7 @@ fn tightened(test: Node<'_>) -> Option<Patch> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
     use crate::testing::*;
 
     #[test]

@@ -208,7 +208,7 @@ fn fault<'a>(test: Node<'a>, subject: Node<'a>, used: Node<'a>, exposure: Exposu
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
 
     #[test]
     fn uses_that_null_reaches() {

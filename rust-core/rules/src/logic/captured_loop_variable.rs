@@ -135,7 +135,7 @@ fn is_kept<'a>(cx: &Context<'a>, value: Node<'a>, handovers: usize) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
     use crate::testing::*;
 
     #[test]

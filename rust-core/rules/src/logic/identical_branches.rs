@@ -51,7 +51,7 @@ fn content(branch: Node<'_>) -> Node<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
 
     #[test]
     fn only_true_copies_are_reported() {

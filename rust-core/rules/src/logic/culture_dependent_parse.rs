@@ -172,7 +172,7 @@ fn invariant<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Patch> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
     use crate::testing::*;
 
     #[test]

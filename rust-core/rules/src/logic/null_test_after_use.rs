@@ -105,7 +105,7 @@ fn is_creation(value: Node<'_>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
 
     #[test]
     fn a_test_that_comes_too_late() {

@@ -154,7 +154,7 @@ fn ends_a_sort(call: Node<'_>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
     use crate::testing::*;
 
     #[test]

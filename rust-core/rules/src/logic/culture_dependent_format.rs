@@ -136,7 +136,7 @@ fn formatted<'a>(cx: &Context<'a>, node: Node<'a>) -> Vec<Node<'a>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
     use crate::testing::*;
 
     #[test]

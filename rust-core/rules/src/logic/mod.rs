@@ -1,4 +1,4 @@
-//! Slips that compile: plain C# that does not do what it was meant to.
+//! Logic errors that compile: plain C# that does not do what it was meant to.
 
 mod captured_loop_variable;
 #[cfg(test)]

@@ -149,7 +149,7 @@ fn is_grid_maths(division: Node<'_>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
     use crate::testing::*;
 
     #[test]

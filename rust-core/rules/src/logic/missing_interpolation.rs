@@ -121,7 +121,7 @@ fn hole(rest: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
 
     #[test]
     fn names_in_scope() {

@@ -76,7 +76,7 @@ fn only_stores(member: Member<'_>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
     use crate::testing::*;
 
     #[test]

@@ -60,7 +60,7 @@ fn check<'a>(_: &Context<'a>, catch: Node<'a>) -> Option<Fault<'a>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
 
     #[test]
     fn only_silent_catch_alls_are_reported() {

@@ -159,7 +159,7 @@ fn is_only_borrowed(used: Node<'_>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
 
     #[test]
     fn handles_that_stay_open() {

@@ -109,7 +109,7 @@ fn summed_again<'a>(cx: &Context<'a>, body: Node<'a>, items: Node<'a>) -> Option
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::slips::cases::*;
+    use crate::logic::cases::*;
 
     #[test]
     fn a_fixed_index_in_a_counting_loop() {

@@ -1,0 +1,51 @@
+//! What a project's code does when it runs.
+//!
+//! An [`Analysis`] is a project with all that has been worked out about it. Each thread asks its
+//! questions through an [`Analyzer`]. Answers are worked out on demand and kept, and none depends on
+//! what was asked before. What cannot be known is answered with "unknown", on which rules are silent.
+
+mod memo;
+
+use std::ops::Deref;
+
+use linesman_csharp::Semantics;
+use linesman_unity::Project;
+
+pub use memo::Memo;
+
+pub struct Analysis {
+    project: Project,
+}
+
+impl Analysis {
+    pub fn new(project: Project) -> Self {
+        Self { project }
+    }
+
+    pub fn analyzer(&self) -> Analyzer<'_> {
+        Analyzer { analysis: self, project: self, semantics: Semantics::new(self.program()) }
+    }
+}
+
+impl Deref for Analysis {
+    type Target = Project;
+
+    fn deref(&self) -> &Project {
+        &self.project
+    }
+}
+
+/// One thread's access to an [`Analysis`]. It dereferences to the [`Semantics`] of the code.
+pub struct Analyzer<'a> {
+    pub analysis: &'a Analysis,
+    pub project: &'a Project,
+    semantics: Semantics<'a>,
+}
+
+impl<'a> Deref for Analyzer<'a> {
+    type Target = Semantics<'a>;
+
+    fn deref(&self) -> &Semantics<'a> {
+        &self.semantics
+    }
+}
