@@ -8,7 +8,7 @@ namespace Linesman.Core
         public const string FileName = "linesman.baseline";
 
         readonly Session session;
-        readonly Errand write;
+        readonly WriteJob write;
 
         // The one file that the running write is about, or empty for all of them.
         string subject = "";
@@ -16,7 +16,7 @@ namespace Linesman.Core
         public Baseline(Session session)
         {
             this.session = session;
-            write = new Errand(session, _ => Written());
+            write = new WriteJob(session, _ => Written());
         }
 
         public bool IsBusy => write.IsRunning;

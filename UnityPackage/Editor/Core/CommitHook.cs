@@ -7,13 +7,13 @@ namespace Linesman.Core
     internal sealed class CommitHook
     {
         readonly Session session;
-        readonly Errand write;
+        readonly WriteJob write;
         Job read;
 
         public CommitHook(Session session)
         {
             this.session = session;
-            write = new Errand(session, response => Written(response.Hook));
+            write = new WriteJob(session, response => Written(response.Hook));
         }
 
         /// <summary>Null until loaded, and when git cannot tell.</summary>
@@ -36,7 +36,7 @@ namespace Linesman.Core
         }
 
         public void Install() =>
-            Run(RequestAction.Install(DiskPath.Of(session.Host.PackageRoot, Computer.This.CliPath)));
+            Run(RequestAction.Install(DiskPath.Of(session.Host.PackageRoot, Platform.Current.CliPath)));
 
         public void Uninstall() => Run(RequestAction.Uninstall());
         public void Save(BinaryWriter writer) => write.Save(writer);

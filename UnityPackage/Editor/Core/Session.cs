@@ -24,7 +24,7 @@ namespace Linesman.Core
             Settings = new TeamSettings(this);
             Rules = new RuleCatalog(this);
             Tests = new TestRuns(this);
-            Inquiries = new Inquiries(this);
+            Explanations = new Explanations(this);
             Fix = new FixLoop(this);
             if (snapshot.Length == 0) return;
 
@@ -39,7 +39,7 @@ namespace Linesman.Core
             Edits.Restore(reader);
             Settings.Restore(reader);
             Tests.Restore(reader);
-            Inquiries.Restore(reader);
+            Explanations.Restore(reader);
             Fix.Restore(reader);
         }
 
@@ -61,7 +61,7 @@ namespace Linesman.Core
         public TeamSettings Settings { get; }
         public RuleCatalog Rules { get; }
         public TestRuns Tests { get; }
-        public Inquiries Inquiries { get; }
+        public Explanations Explanations { get; }
         public FixLoop Fix { get; }
 
         /// <summary>The last thing that failed beside the results, such as a refused fix. May be null.</summary>
@@ -123,7 +123,7 @@ namespace Linesman.Core
                 Edits.Save(writer);
                 Settings.Save(writer);
                 Tests.Save(writer);
-                Inquiries.Save(writer);
+                Explanations.Save(writer);
                 Fix.Save(writer);
             });
             Close();

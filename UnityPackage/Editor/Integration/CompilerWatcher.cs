@@ -18,7 +18,7 @@ namespace Linesman.Integration
                 errors.AddRange(messages.Where(it => it.type == CompilerMessageType.Error).Select(it => it.message));
             CompilationPipeline.compilationFinished += _ =>
             {
-                if (EditorSession.IsActive) EditorSession.Current.Inquiries.Compiled(errors);
+                if (EditorSession.IsActive) EditorSession.Current.Explanations.Compiled(errors);
             };
         }
     }

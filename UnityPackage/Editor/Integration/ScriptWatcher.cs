@@ -14,7 +14,7 @@ namespace Linesman.Integration
 
             var saved = imported.Union(moved).Where(DiskPath.IsScript).ToArray();
             var changed = saved.Concat(deleted.Where(DiskPath.IsScript)).Select(UnityHost.OnDisk);
-            EditorSession.Current.Inquiries.ScriptsChanged(changed.ToArray());
+            EditorSession.Current.Explanations.ScriptsChanged(changed.ToArray());
             var reviews = EditorSession.Current.Reviews;
             reviews.Refresh();
             EditorSession.Current.Commit.Reviews.Refresh();

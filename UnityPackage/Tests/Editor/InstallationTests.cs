@@ -40,7 +40,7 @@ namespace Linesman.EditModeTests
         [Test]
         public void TheLibraryIsForTheEditorAlone()
         {
-            var path = $"Packages/{Installation.PackageName}/{Computer.This.LibraryPath}";
+            var path = $"Packages/{Installation.PackageName}/{Platform.Current.LibraryPath}";
             var importer = (PluginImporter)AssetImporter.GetAtPath(path);
             Assert.That(importer.GetCompatibleWithEditor());
             Assert.That(importer.GetCompatibleWithAnyPlatform(), Is.False);
@@ -49,7 +49,7 @@ namespace Linesman.EditModeTests
 
         [Test]
         public void TheCommandLineIsInThePackage() =>
-            Assert.That(File.Exists(DiskPath.Of(new UnityHost().PackageRoot, Computer.This.CliPath)));
+            Assert.That(File.Exists(DiskPath.Of(new UnityHost().PackageRoot, Platform.Current.CliPath)));
 
         [Test]
         public void ASettingCanBeRemoved()

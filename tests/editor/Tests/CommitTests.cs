@@ -150,7 +150,7 @@ namespace Linesman.MonoTests
             Click("Install commit hook");
             Assert.That(Banners.Single(), Is.StringStarting("Not done").And.StringContaining("Cli~"));
 
-            var cli = Path.Combine(package, Computer.This.CliPath);
+            var cli = Path.Combine(package, Platform.Current.CliPath);
             Directory.CreateDirectory(Path.GetDirectoryName(cli));
             File.Copy(Path.Combine(Repository.Build, Path.GetFileName(cli)), cli);
             Click("Install commit hook");

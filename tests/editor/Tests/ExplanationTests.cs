@@ -82,7 +82,7 @@ namespace Linesman.MonoTests
         {
             Paste(" ");
             Assert.That(Banners.Single(), Is.StringContaining("The clipboard is empty."));
-            Paste(new string('x', Core.Inquiries.MaxPastedLength + 1));
+            Paste(new string('x', Core.Explanations.MaxPastedLength + 1));
             Assert.That(Banners.Single(), Is.StringContaining("over a million characters"));
             Paste("Milk, eggs");
             Assert.That(Page, Is.StringStarting("Nothing to explain"));

@@ -18,7 +18,7 @@ namespace Linesman.MonoTests
         static readonly PackageInfo[] Another = { new PackageInfo { name = "com.unity.timeline" } };
 
         string Clone => Project.Folder + "/it's $HOME & 源";
-        string Library => $"{Clone}/UnityPackage/{Computer.This.LibraryPath}";
+        string Library => $"{Clone}/UnityPackage/{Platform.Current.LibraryPath}";
 
         [SetUp]
         public void AddThePackageByPath()
@@ -70,10 +70,10 @@ namespace Linesman.MonoTests
             $@"[ ""$*"" = 'xtask package --in-place' ] || exit 1
             until [ -e go ]; do sleep 0.05; done
             echo still able to write
-            mkdir -p UnityPackage/Editor/Plugins/{Computer.This.Name}; touch UnityPackage/{Computer.This.LibraryPath}",
+            mkdir -p UnityPackage/Editor/Plugins/{Platform.Current.Name}; touch UnityPackage/{Platform.Current.LibraryPath}",
             () =>
             {
-                OpenWithoutALibrary(Computer.This);
+                OpenWithoutALibrary(Platform.Current);
                 Screen.Window.Button("Build the library").Click();
                 Screen.Reload();
                 Assert.That(Screen.Banners.Single(), Is.StringStarting("Preparing"));
@@ -89,7 +89,7 @@ namespace Linesman.MonoTests
         [Test]
         public void AFailedBuildSaysWhyAndCanBeTriedAgain() => WithProgram("cargo", "echo 'error: no linker' >&2", () =>
         {
-            OpenWithoutALibrary(Computer.This);
+            OpenWithoutALibrary(Platform.Current);
             Screen.Click("Build the library");
             Assert.That(Screen.Banners.Single(), Is.StringContaining("error: no linker\nBuild the library"));
             Assert.That(Unity.WantsReload, Is.False);
@@ -98,11 +98,11 @@ namespace Linesman.MonoTests
         [Test]
         public void WithoutRustOrItsSourceTheWindowNamesARelease() => WithProgram("none", "", () =>
         {
-            OpenWithoutALibrary(Computer.This);
+            OpenWithoutALibrary(Platform.Current);
             Assert.That(Screen.Banners.Single(), Is.StringContaining("rustup.rs").And.StringContaining("#upm"));
 
             Directory.Delete(Clone + "/rust-core", recursive: true);
-            OpenWithoutALibrary(Computer.This);
+            OpenWithoutALibrary(Platform.Current);
             Assert.That(Screen.Banners.Single(), Is.StringContaining("nor the Rust source").And.StringContaining("#upm"));
         });
 
@@ -110,7 +110,7 @@ namespace Linesman.MonoTests
         public void AQuarantinedLibraryCanBeAllowed() => WithProgram("xattr", "echo \"$*\" > asked", () =>
         {
             Assume.That(!File.Exists("/usr/bin/xattr"), "The system's own xattr would be run.");
-            var mac = new Computer(Computer.MacOs, "aarch64");
+            var mac = new Platform(Platform.MacOs, "aarch64");
             var library = $"{Clone}/UnityPackage/{mac.LibraryPath}";
             Write(library, "");
             OpenWithoutALibrary(mac);
@@ -181,10 +181,10 @@ namespace Linesman.MonoTests
         }
 
         // This process has loaded the library for good. LibraryTests has processes that cannot.
-        static void OpenWithoutALibrary(Computer computer)
+        static void OpenWithoutALibrary(Platform platform)
         {
             Unity.ChooseMenuItem(Screen.WindowItem);
-            EditorSession.Current.Installation.Check(computer, Remedies.MissingLibrary);
+            EditorSession.Current.Installation.Check(platform, Remedies.MissingLibrary);
             Screen.Settle();
         }
 

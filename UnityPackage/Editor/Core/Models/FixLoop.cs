@@ -12,7 +12,7 @@ namespace Linesman.Core
         static readonly TimeSpan WatchInterval = TimeSpan.FromSeconds(1);
 
         readonly Session session;
-        readonly Clearance clearance;
+        readonly Consent consent;
         FixRequest unsent;
         Job work;
         Job reading;
@@ -22,7 +22,7 @@ namespace Linesman.Core
         public FixLoop(Session session)
         {
             this.session = session;
-            clearance = new Clearance(session, Cleared, Fail);
+            consent = new Consent(session, Granted, Fail);
         }
 
         public event Action Started;
@@ -37,7 +37,7 @@ namespace Linesman.Core
         /// <summary>Why the last request failed or was not sent, or null.</summary>
         public Error Error { get; private set; }
 
-        public Placeholder Notice => clearance.Notice;
+        public Placeholder Notice => consent.Notice;
         public bool IsWorking => work != null || (unsent != null && Error == null);
         public bool IsCancelling { get; private set; }
         public bool IsReading => reading?.IsRunning == true;
@@ -57,7 +57,7 @@ namespace Linesman.Core
         /// <summary>Ends the work and its Unity. The fix can be resumed.</summary>
         public void Cancel()
         {
-            clearance.Drop();
+            consent.Drop();
             (unsent, Error, IsCancelling) = (null, null, work != null);
             work?.Cancel();
             session.NotifyChanged();
@@ -111,7 +111,7 @@ namespace Linesman.Core
             work = reader.ReadOptional(() => session.Jobs.Resume(reader.ReadUInt64(), Finished));
             unsent = reader.ReadOptional(() => Json.Read<FixRequest>(reader.ReadEach(reader.ReadByte)));
             if (IsCancelling) work.Cancel();
-            if (unsent != null && Error == null) clearance.Seek();
+            if (unsent != null && Error == null) consent.Seek();
         }
 
         void Start(FixTarget target)
@@ -128,12 +128,12 @@ namespace Linesman.Core
         void Send(FixRequest request)
         {
             (unsent, Error) = (request, null);
-            if (session.ModelSwitch.IsOn) clearance.Seek();
+            if (session.ModelSwitch.IsOn) consent.Seek();
             else Error = new Error(Error.BadSettings, "The model is switched off.", "Set Model: on in the toolbar.");
             session.NotifyChanged();
         }
 
-        void Cleared(Destination destination)
+        void Granted(Destination destination)
         {
             if (destination == null) Fail(session.Preferences.NoModelError);
             else Launch(unsent);

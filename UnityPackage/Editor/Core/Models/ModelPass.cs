@@ -14,7 +14,7 @@ namespace Linesman.Core
 
         readonly Session session;
         readonly Action finished;
-        readonly Clearance clearance;
+        readonly Consent consent;
         Stage stage;
         Review terms;
         Job estimate;
@@ -25,10 +25,10 @@ namespace Linesman.Core
         public ModelPass(Session session, Action finished)
         {
             (this.session, this.finished) = (session, finished);
-            clearance = new Clearance(session, Send, Fail);
+            consent = new Consent(session, Send, Fail);
         }
 
-        enum Stage { Idle, Planned, Estimating, Offered, Clearing, Sent, Failed }
+        enum Stage { Idle, Planned, Estimating, Offered, SeekingConsent, Sent, Failed }
 
         /// <summary>The review with the model's findings, or null until there is one.</summary>
         public Review Result => sent?.Report == null ? null : sent;
@@ -38,7 +38,7 @@ namespace Linesman.Core
         {
             Stage.Estimating => new Placeholder("Model", "Working out the cost.", Stop),
             Stage.Offered => Offer(estimate.Response.Estimate),
-            Stage.Clearing => clearance.Notice ?? new Placeholder("Model", "Reading your preferences.", Stop),
+            Stage.SeekingConsent => consent.Notice ?? new Placeholder("Model", "Reading your preferences.", Stop),
             Stage.Sent when Result == null =>
                 new Placeholder($"Asking {modelName}", sent.Job.Progress?.ToString() ?? "Starting", Stop),
             Stage.Sent => Shortfall(Result.Report.Model),
@@ -94,7 +94,7 @@ namespace Linesman.Core
         {
             estimate?.Release();
             sent?.Job.Release();
-            clearance.Drop();
+            consent.Drop();
             (stage, estimate, sent, error) = (Stage.Idle, null, null, null);
         }
 
@@ -112,8 +112,8 @@ namespace Linesman.Core
 
         void Proceed()
         {
-            clearance.Seek();
-            Enter(Stage.Clearing);
+            consent.Seek();
+            Enter(Stage.SeekingConsent);
         }
 
         void Send(Destination destination)

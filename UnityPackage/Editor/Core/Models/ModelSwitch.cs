@@ -30,7 +30,7 @@ namespace Linesman.Core
             {
                 session.Reviews.Model.Cancel();
                 session.Commit.Reviews.Model.Cancel();
-                session.Inquiries.SkipModel();
+                session.Explanations.SkipModel();
                 session.Fix.Cancel();
                 if (session.Question.IsPending) session.Question.Repeat();
             }

@@ -7,7 +7,7 @@ namespace Linesman.Core
     internal sealed class Question
     {
         readonly Session session;
-        readonly Clearance clearance;
+        readonly Consent consent;
         string[] files = Array.Empty<string>();
         Job job;
         Error failure;
@@ -15,7 +15,7 @@ namespace Linesman.Core
         public Question(Session session)
         {
             this.session = session;
-            clearance = new Clearance(session, destination => Send(destination != null), error => failure = error);
+            consent = new Consent(session, destination => Send(destination != null), error => failure = error);
         }
 
         /// <summary>Empty if there is no question.</summary>
@@ -27,7 +27,7 @@ namespace Linesman.Core
         public Answer Answer => job?.Response?.Answer;
         public Error Error => job?.Error ?? failure;
         public JobProgress Progress => job?.Progress;
-        public Placeholder Notice => clearance.Notice;
+        public Placeholder Notice => consent.Notice;
         public bool IsPending => Text != "" && Answer == null && Error == null;
 
         /// <param name="about">The files that it is about, on disk.</param>
@@ -44,7 +44,7 @@ namespace Linesman.Core
         public void Close()
         {
             job?.Release();
-            clearance.Drop();
+            consent.Drop();
             (Text, job, failure) = ("", null, null);
             session.NotifyChanged();
         }
@@ -71,7 +71,7 @@ namespace Linesman.Core
         {
             IsForRulesOnly = !session.ModelSwitch.IsOn;
             if (IsForRulesOnly) Send(withModel: false);
-            else clearance.Seek();
+            else consent.Seek();
         }
 
         void Send(bool withModel) => job = session.Jobs.Start(

@@ -27,7 +27,7 @@ namespace Linesman.Core
                 if (installation.NeedsRestart || installation.Problem?.Code == Error.LibraryOutdated) return Restart;
                 if (installation.Problem == null) return null;
                 if (!File.Exists(installation.Library)) return installation.Sources == null ? Absent : Unbuilt;
-                return installation.Computer.Os == Computer.MacOs ? Quarantined : Unloadable;
+                return installation.Platform.Os == Platform.MacOs ? Quarantined : Unloadable;
             }
         }
 
@@ -39,7 +39,7 @@ namespace Linesman.Core
 
         Placeholder Absent => new Placeholder(
             "This copy of Linesman has no library",
-            $"It has none for {installation.Computer.Name}, nor the Rust source to build one from. To review, "
+            $"It has none for {installation.Platform.Name}, nor the Rust source to build one from. To review, "
             + UseARelease + " Or clone the repository and add its UnityPackage folder from disk.");
 
         Placeholder Unbuilt
@@ -77,7 +77,7 @@ namespace Linesman.Core
         Placeholder Offer(string heading, string detail, params Command[] commands)
         {
             if (!installation.RepairFailed) return new Placeholder(heading, detail, commands);
-            var outcome = Chore.LastWords(installation.Log) ?? "Restart Unity.";
+            var outcome = ChildProcess.LastWords(installation.Log) ?? "Restart Unity.";
             detail += $"\nThe last attempt did not help. {outcome}";
             return new Placeholder(heading, detail, commands.Append(ShowOutput).ToArray());
         }

@@ -69,12 +69,12 @@ namespace Linesman.Core
                     var canApply = Preview != null && !session.Edits.IsBusy && !session.Tests.IsRunning;
                     yield return new Command("Apply fix", () => session.Edits.Apply(Root, fix.Title, fix.Edits), canApply);
                 }
-                if (session.Inquiries.ShowsCompileErrors)
+                if (session.Explanations.ShowsCompileErrors)
                 {
-                    var log = session.Inquiries.Shown.Sources.Text;
+                    var log = session.Explanations.Shown.Sources.Text;
                     yield return session.Fix.StartCommand(() => FixTarget.CompileErrors(log));
                 }
-                var plan = TestPlan.FailedIn(session.Inquiries.LastReports, new HashSet<string>(Selected.Tests).Contains);
+                var plan = TestPlan.FailedIn(session.Explanations.LastReports, new HashSet<string>(Selected.Tests).Contains);
                 if (plan.Batches.Length > 0)
                 {
                     yield return session.Fix.StartCommand(() => FixTarget.Test(Selected.Tests[0], Selected.Failure));
@@ -89,7 +89,7 @@ namespace Linesman.Core
         /// <summary>Also call it when anything else in the session has changed.</summary>
         public void Show(Explanation shown)
         {
-            var (before, now) = (revision, session.Inquiries.Changes.Revision);
+            var (before, now) = (revision, session.Explanations.Changes.Revision);
             revision = now;
             if (shown != explanation)
             {
@@ -125,7 +125,7 @@ namespace Linesman.Core
         public List<CodeRun> Runs(int line) => CodeRun.Split(
             Lines[line - FirstLine],
             line,
-            Selected.Findings.Where(it => it.Path == Place?.Path && !session.Inquiries.IsOutdated));
+            Selected.Findings.Where(it => it.Path == Place?.Path && !session.Explanations.IsOutdated));
 
         Command Run(string title, Func<TestPlan> plan) =>
             new Command(title, () => session.Tests.Start(plan()), session.Tests.CanStart);

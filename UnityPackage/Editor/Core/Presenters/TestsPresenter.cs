@@ -21,9 +21,9 @@ namespace Linesman.Core
 
         public TestsPresenter(Session session, TestsState state) => (this.session, this.state) = (session, state);
 
-        public Explanation Explanation => Inquiry?.Explanation;
+        public Explanation Explanation => ExplanationJob?.Explanation;
         public Choice Modes => new Choice("modes", "", ModeTitles, state.Modes, option => state.Modes = option);
-        public bool ShowsProgress => Runs.Progress != null && !session.Inquiries.ShowsPasted;
+        public bool ShowsProgress => Runs.Progress != null && !session.Explanations.ShowsPasted;
         public float Fraction => Runs.Progress?.Fraction ?? 0;
         public string ProgressText => Runs.Progress?.ToString() ?? "";
 
@@ -32,7 +32,7 @@ namespace Linesman.Core
             get
             {
                 var filter = state.Filter.Trim();
-                var failed = TestPlan.FailedIn(session.Inquiries.LastReports, _ => true);
+                var failed = TestPlan.FailedIn(session.Explanations.LastReports, _ => true);
                 yield return RunAll;
                 yield return Run("Run filtered", () => TestPlan.Matching(ModeSets[state.Modes], filter), filter != "");
                 yield return Run("Run failed", () => failed, failed.Batches.Length > 0);
@@ -43,33 +43,33 @@ namespace Linesman.Core
 
         public IEnumerable<Placeholder> Banners => Placeholder != null
             ? new[] { NoFramework }.Where(banner => banner != null)
-            : new[] { NoFramework, Caveat, Inquiry.ModelBanner }.Where(banner => banner != null);
+            : new[] { NoFramework, Caveat, ExplanationJob.ModelBanner }.Where(banner => banner != null);
 
         /// <summary>What to show in place of the explanation, or null to show it.</summary>
         public Placeholder Placeholder
         {
             get
             {
-                if (Runs.IsRunning && !session.Inquiries.ShowsPasted)
+                if (Runs.IsRunning && !session.Explanations.ShowsPasted)
                 {
                     var stop = new Command(Runs.IsOwn ? "Stop" : "Stop waiting", Runs.Stop);
                     return new Placeholder($"Running {Runs.Subject}", Activity, stop);
                 }
-                if (Runs.Interruption != null && !session.Inquiries.ShowsPasted) return Interrupted;
-                if (Inquiry == null)
+                if (Runs.Interruption != null && !session.Explanations.ShowsPasted) return Interrupted;
+                if (ExplanationJob == null)
                 {
                     const string detail = "Run tests here or in Unity's Test Runner, and each failure is explained on "
                         + "the line at fault. So are compile errors, and an exception that you copy from the Console.";
                     return new Placeholder("No run yet", detail, RunAll, Paste);
                 }
-                var subject = Inquiry.Sources.Subject;
-                if (Inquiry.Error != null)
+                var subject = ExplanationJob.Sources.Subject;
+                if (ExplanationJob.Error != null)
                 {
-                    var commands = new[] { new Command("Try again", Inquiry.Retry), Close }.Where(it => it != null);
-                    return new Placeholder($"Could not explain {subject}", Inquiry.Error.ToString(), commands.ToArray());
+                    var commands = new[] { new Command("Try again", ExplanationJob.Retry), Close }.Where(it => it != null);
+                    return new Placeholder($"Could not explain {subject}", ExplanationJob.Error.ToString(), commands.ToArray());
                 }
                 if (Explanation == null) return new Placeholder($"Explaining {subject}", "It takes a moment.");
-                if (!session.Inquiries.ShowsPasted || Explanation.HasProblems) return null;
+                if (!session.Explanations.ShowsPasted || Explanation.HasProblems) return null;
                 const string hint = "Select an exception or a compile error in the Console, copy it and paste again.";
                 return new Placeholder("Nothing to explain in the pasted text", hint, Close);
             }
@@ -87,7 +87,7 @@ namespace Linesman.Core
         /// <summary>Its words, and the review's verdict whose colour it takes.</summary>
         public (string Text, string Colour) Verdict => Explanation.Outcome switch
         {
-            Outcomes.Ok when Inquiry.Sources.IsPartial => ("INCOMPLETE", Verdicts.Comment),
+            Outcomes.Ok when ExplanationJob.Sources.IsPartial => ("INCOMPLETE", Verdicts.Comment),
             Outcomes.Ok => ("PASSED", IsOutdated ? Verdicts.Comment : Verdicts.Approve),
             Outcomes.TestsFailed => ("FAILED", Verdicts.RequestChanges),
             Outcomes.CompileErrors => ("COMPILE ERRORS", Verdicts.RequestChanges),
@@ -95,15 +95,15 @@ namespace Linesman.Core
             _ => Explanation.HasProblems ? ("ERROR", Verdicts.RequestChanges) : ("NO VERDICT", Verdicts.Comment),
         };
 
-        public string Extent => Wording.Capitalized(Inquiry.Sources.Subject)
+        public string Extent => Wording.Capitalized(ExplanationJob.Sources.Subject)
             + (Explanation.Model.Name == null ? "" : $", with {Explanation.Model.Name}");
 
-        public IEnumerable<Command> VerdictCommands => new[] { Inquiry.OfferModel, Close }.Where(it => it != null);
+        public IEnumerable<Command> VerdictCommands => new[] { ExplanationJob.OfferModel, Close }.Where(it => it != null);
 
         public string[] NoteLines => Explanation.Damage
             .Concat(Explanation.NotRead.Select(input => input.ToString()))
             .Concat(Explanation.Notes)
-            .Concat(Inquiry.Sources.Notes)
+            .Concat(ExplanationJob.Sources.Notes)
             .ToArray();
 
         public string[] TraceLines => Explanation.Trace.Select(step => step.ToString())
@@ -111,12 +111,12 @@ namespace Linesman.Core
             .ToArray();
 
         TestRuns Runs => session.Tests;
-        Inquiry Inquiry => session.Inquiries.Shown;
-        bool IsOutdated => session.Inquiries.IsOutdated;
+        ExplanationJob ExplanationJob => session.Explanations.Shown;
+        bool IsOutdated => session.Explanations.IsOutdated;
         Command RunAll => Run("Run all", () => TestPlan.All(ModeSets[state.Modes]));
         Command RunAgain => Runs.IsOwn ? Run("Run again", () => Runs.Plan) : RunAll;
-        Command Paste => new Command("Paste exception", () => session.Inquiries.Paste(session.Host.Clipboard));
-        Command Close => session.Inquiries.ShowsPasted ? new Command("Close", session.Inquiries.ClosePasted) : null;
+        Command Paste => new Command("Paste exception", () => session.Explanations.Paste(session.Host.Clipboard));
+        Command Close => session.Explanations.ShowsPasted ? new Command("Close", session.Explanations.ClosePasted) : null;
 
         string Activity => Runs.Obstacle switch
         {
@@ -138,7 +138,7 @@ namespace Linesman.Core
         {
             get
             {
-                var back = new Command(Inquiry == null ? "Dismiss" : "Show the last results", Runs.DismissInterruption);
+                var back = new Command(ExplanationJob == null ? "Dismiss" : "Show the last results", Runs.DismissInterruption);
                 return new Placeholder($"No result for {Runs.Subject}", Runs.Interruption.ToString(), RunAgain, back);
             }
         }
@@ -147,18 +147,18 @@ namespace Linesman.Core
         {
             get
             {
-                if (Inquiry.Sources.IsPartial)
+                if (ExplanationJob.Sources.IsPartial)
                 {
                     return new Placeholder("Incomplete", "The run ended before its PlayMode tests did.", RunAgain);
                 }
                 if (!IsOutdated) return null;
-                var commands = Inquiry.Sources.Reports.Length > 0 ? new[] { RunAgain } : Array.Empty<Command>();
+                var commands = ExplanationJob.Sources.Reports.Length > 0 ? new[] { RunAgain } : Array.Empty<Command>();
                 return new Placeholder("Scripts have changed since", "The results and their lines may be off.", commands);
             }
         }
 
         /// <summary>Called whenever the tab is drawn.</summary>
-        public void ExplainShown() => Inquiry?.Begin();
+        public void ExplainShown() => ExplanationJob?.Begin();
 
         Command Run(string title, Func<TestPlan> plan, bool isEnabled = true) =>
             new Command(title, () => Runs.Start(plan()), isEnabled && Runs.CanStart);

@@ -6,14 +6,14 @@ namespace Linesman.Core
     internal sealed class ChangeReviews
     {
         readonly Session session;
-        readonly Errand snapshot;
+        readonly WriteJob snapshot;
         Job lookup;
 
         public ChangeReviews(Session session)
         {
             this.session = session;
             Reviews = new ReviewHistory(session);
-            snapshot = new Errand(session, _ => Refresh());
+            snapshot = new WriteJob(session, _ => Refresh());
         }
 
         public ReviewHistory Reviews { get; }

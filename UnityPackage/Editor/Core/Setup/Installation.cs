@@ -20,7 +20,7 @@ namespace Linesman.Core
 
         public Installation(Session session) => this.session = session;
 
-        public Computer Computer { get; private set; } = Computer.This;
+        public Platform Platform { get; private set; } = Platform.Current;
 
         /// <summary>Why the library cannot be used, or null.</summary>
         public Error Problem { get; private set; }
@@ -33,7 +33,7 @@ namespace Linesman.Core
 
         public bool IsRepairing => repair != 0;
         public bool IsBusy => check != null || IsRepairing;
-        public string Library => DiskPath.Of(session.Host.PackageRoot, Computer.LibraryPath);
+        public string Library => DiskPath.Of(session.Host.PackageRoot, Platform.LibraryPath);
         public string Log => DiskPath.Of(session.Host.ProjectRoot, "Library/Linesman/setup.log");
 
         /// <summary>The repository around a package that was added by path, or null.</summary>
@@ -47,7 +47,7 @@ namespace Linesman.Core
         }
 
         /// <summary>Null without Rust.</summary>
-        public string Cargo => Computer.This.FindProgram("cargo", Path.Combine(
+        public string Cargo => Platform.Current.FindProgram("cargo", Path.Combine(
             Environment.GetEnvironmentVariable("CARGO_HOME")
                 ?? Path.Combine(Environment.GetFolderPath(Environment.SpecialFolder.UserProfile), ".cargo"),
             "bin"));
@@ -63,14 +63,14 @@ namespace Linesman.Core
         }
 
         /// <summary>Loads the library, off the main thread.</summary>
-        public void Check() => Check(Computer, NativeLibrary.Problem);
+        public void Check() => Check(Platform, NativeLibrary.Problem);
 
-        public void Check(Computer computer, Func<Error> load) => (Computer, check) = (computer, Task.Run(load));
+        public void Check(Platform platform, Func<Error> load) => (Platform, check) = (platform, Task.Run(load));
 
         public void Build() => Repair(Cargo, "xtask package --in-place", Sources);
 
         public void Unquarantine() => Repair(
-            Computer.This.FindProgram("xattr", "/usr/bin") ?? "xattr",
+            Platform.Current.FindProgram("xattr", "/usr/bin") ?? "xattr",
             $"-d com.apple.quarantine {DiskPath.Name(Library)}",
             Path.GetDirectoryName(Library));
 
@@ -85,7 +85,7 @@ namespace Linesman.Core
             if (!hasNotedLibrary && !session.Jobs.IsUnused) NoteLibrary(isLoaded: Problem == null);
             if (!IsRepairing || DateTime.UtcNow < nextRepairCheck) return;
             nextRepairCheck = DateTime.UtcNow + RepairCheck;
-            if (Chore.IsRunning(repair)) return;
+            if (ChildProcess.IsRunning(repair)) return;
 
             (repair, RepairFailed) = (0, true);
             // Mono remembers a library that did not load until the domain ends.
@@ -113,7 +113,7 @@ namespace Linesman.Core
         {
             try
             {
-                (repair, RepairFailed) = (Chore.Start(program, arguments, folder, Log), false);
+                (repair, RepairFailed) = (ChildProcess.Start(program, arguments, folder, Log), false);
                 session.NotifyChanged();
             }
             catch (Exception cause) when (cause is Win32Exception or IOException or UnauthorizedAccessException)

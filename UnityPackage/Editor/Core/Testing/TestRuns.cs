@@ -89,7 +89,7 @@ namespace Linesman.Core
             if (stage == Stage.Idle)
             {
                 Begin(Stage.InUnity);
-                (IsOwn, revision) = (false, session.Inquiries.Changes.Revision);
+                (IsOwn, revision) = (false, session.Explanations.Changes.Revision);
             }
             if (stage != Stage.InUnity || !IsOwn) Mode = mode;
             // Linesman's own run goes on waiting for its turn.
@@ -120,10 +120,10 @@ namespace Linesman.Core
                 // This may also be a run that could not be stopped, with another waiting for it.
                 Interruption = null;
                 if (stage == Stage.InUnity) Enter(Stage.Idle);
-                session.Inquiries.ShowRun(new Sources(UnitysOwn, revision) { Reports = new[] { report } }, false);
+                session.Explanations.ShowRun(new Sources(UnitysOwn, revision) { Reports = new[] { report } }, false);
                 return;
             }
-            var changes = session.Inquiries.Changes;
+            var changes = session.Explanations.Changes;
             var isGreen = batches[0].IsEverything && failed.Length == 0 && Progress?.Done > 0;
             if (isGreen && revision == changes.Revision) changes.MarkGreen(Mode);
             reports.Add(report);
@@ -167,7 +167,7 @@ namespace Linesman.Core
         {
             End();
             (Interruption, notes) = (null, Array.Empty<string>());
-            session.Inquiries.ClosePasted();
+            session.Explanations.ClosePasted();
             Enter(first);
         }
 
@@ -195,10 +195,10 @@ namespace Linesman.Core
             Obstacle = Runner.Obstacle;
             if (Obstacle == Obstacle.None)
             {
-                if (reports.Count == 0) revision = session.Inquiries.Changes.Revision;
+                if (reports.Count == 0) revision = session.Explanations.Changes.Revision;
                 (Mode, id) = (batches[0].Mode, "");
                 // Any errors on record were a player build's, and would hide the results.
-                session.Inquiries.Compiled(Array.Empty<string>());
+                session.Explanations.Compiled(Array.Empty<string>());
                 // First, because a runner that fails to start says so at once.
                 Enter(Stage.InUnity);
                 id = Runner.Start(batches[0]);
@@ -206,7 +206,7 @@ namespace Linesman.Core
             else if (Obstacle == Obstacle.CompileErrors)
             {
                 // Unity would run the last assemblies that compiled, and might find them green.
-                if (session.Inquiries.HasCompileErrors) End();
+                if (session.Explanations.HasCompileErrors) End();
                 else Interrupt("The scripts do not compile.", "Copy an error from the Console, and paste it here.");
             }
             else if (Obstacle != before)
@@ -239,7 +239,7 @@ namespace Linesman.Core
             };
             batches.Clear();
             reports.Clear();
-            if (sources.Reports.Length > 0) session.Inquiries.ShowRun(sources, isAskedFor: !sources.IsPartial);
+            if (sources.Reports.Length > 0) session.Explanations.ShowRun(sources, isAskedFor: !sources.IsPartial);
             Enter(Stage.Idle);
         }
 

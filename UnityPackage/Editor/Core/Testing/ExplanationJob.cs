@@ -3,19 +3,19 @@ using System.IO;
 namespace Linesman.Core
 {
     /// <summary>One explanation: by the rules first, then by the model if the user wants that.</summary>
-    internal sealed class Inquiry
+    internal sealed class ExplanationJob
     {
         readonly Session session;
-        readonly Clearance clearance;
+        readonly Consent consent;
         Job rules;
         Job model;
         bool wantsModel;
         Error modelFailure;
 
-        public Inquiry(Session session, Sources sources)
+        public ExplanationJob(Session session, Sources sources)
         {
             (this.session, Sources) = (session, sources);
-            clearance = new Clearance(session, Send, Fail);
+            consent = new Consent(session, Send, Fail);
         }
 
         public Sources Sources { get; }
@@ -39,7 +39,7 @@ namespace Linesman.Core
                 }
                 if (!IsAskingModel) return null;
                 var skip = new Command("Skip the model", SkipModel);
-                return clearance.Notice ?? new Placeholder("Asking the model", "Its advice will join the cards.", skip);
+                return consent.Notice ?? new Placeholder("Asking the model", "Its advice will join the cards.", skip);
             }
         }
 
@@ -50,14 +50,14 @@ namespace Linesman.Core
 
         bool IsAskingModel => wantsModel && Explanation?.HasProblems == true && model?.Response == null;
 
-        public static Inquiry Read(BinaryReader reader, Session session)
+        public static ExplanationJob Read(BinaryReader reader, Session session)
         {
-            var inquiry = new Inquiry(session, Sources.Read(reader));
-            inquiry.wantsModel = reader.ReadBoolean();
-            inquiry.modelFailure = reader.ReadOptional(reader.ReadError);
-            inquiry.rules = reader.ReadOptional(() => session.Jobs.Resume(reader.ReadUInt64(), inquiry.Explained));
-            inquiry.model = reader.ReadOptional(() => session.Jobs.Resume(reader.ReadUInt64(), inquiry.Advised));
-            return inquiry;
+            var explanation = new ExplanationJob(session, Sources.Read(reader));
+            explanation.wantsModel = reader.ReadBoolean();
+            explanation.modelFailure = reader.ReadOptional(reader.ReadError);
+            explanation.rules = reader.ReadOptional(() => session.Jobs.Resume(reader.ReadUInt64(), explanation.Explained));
+            explanation.model = reader.ReadOptional(() => session.Jobs.Resume(reader.ReadUInt64(), explanation.Advised));
+            return explanation;
         }
 
         public void Write(BinaryWriter writer)
@@ -104,11 +104,11 @@ namespace Linesman.Core
         }
 
         ExplainRequest Request(bool noModel) =>
-            Sources.ToRequest(session.Host.ProjectRoot, session.Inquiries.Changes, noModel);
+            Sources.ToRequest(session.Host.ProjectRoot, session.Explanations.Changes, noModel);
 
         void Explained(Job job)
         {
-            if (IsAskingModel && model == null && modelFailure == null) clearance.Seek();
+            if (IsAskingModel && model == null && modelFailure == null) consent.Seek();
             session.NotifyChanged();
         }
 
@@ -116,7 +116,7 @@ namespace Linesman.Core
         {
             DropModel();
             wantsModel = true;
-            clearance.Seek();
+            consent.Seek();
             session.NotifyChanged();
         }
 
@@ -142,7 +142,7 @@ namespace Linesman.Core
         void DropModel()
         {
             model?.Release();
-            clearance.Drop();
+            consent.Drop();
             (model, modelFailure) = (null, null);
         }
     }

@@ -9,21 +9,21 @@ namespace Linesman.Core
     /// The last test run, the compiler's errors and a pasted exception. What the user did not ask for is
     /// explained only once the Tests tab shows it, so an Editor that never opens the tab does no work.
     /// </summary>
-    internal sealed class Inquiries
+    internal sealed class Explanations
     {
         public const int MaxPastedLength = 1_000_000;
 
         readonly Session session;
-        Inquiry run;
-        Inquiry compile;
-        Inquiry pasted;
+        ExplanationJob run;
+        ExplanationJob compile;
+        ExplanationJob pasted;
 
-        public Inquiries(Session session) => this.session = session;
+        public Explanations(Session session) => this.session = session;
 
         public ScriptChanges Changes { get; } = new ScriptChanges();
 
         /// <summary>May be null.</summary>
-        public Inquiry Shown => pasted ?? compile ?? run;
+        public ExplanationJob Shown => pasted ?? compile ?? run;
 
         /// <summary>Whether scripts have changed since. The compiler's errors never are: it runs again.</summary>
         public bool IsOutdated => !ShowsCompileErrors && Shown.Sources.Revision != Changes.Revision;
@@ -78,7 +78,7 @@ namespace Linesman.Core
 
         public void SkipModel()
         {
-            foreach (var inquiry in new[] { run, compile, pasted }) inquiry?.SkipModel();
+            foreach (var explanation in new[] { run, compile, pasted }) explanation?.SkipModel();
         }
 
         public void Save(BinaryWriter writer)
@@ -90,16 +90,16 @@ namespace Linesman.Core
         public void Restore(BinaryReader reader)
         {
             Changes.Restore(reader);
-            Inquiry Read() => reader.ReadOptional(() => Inquiry.Read(reader, session));
+            ExplanationJob Read() => reader.ReadOptional(() => ExplanationJob.Read(reader, session));
             (run, compile, pasted) = (Read(), Read(), Read());
         }
 
         Sources Of(string subject, string text) => new Sources(subject, Changes.Revision) { Text = text };
 
-        void Replace(ref Inquiry slot, Sources sources, bool isAskedFor)
+        void Replace(ref ExplanationJob slot, Sources sources, bool isAskedFor)
         {
             slot?.Close();
-            slot = sources == null ? null : new Inquiry(session, sources);
+            slot = sources == null ? null : new ExplanationJob(session, sources);
             if (isAskedFor) slot.BeginAskedFor();
         }
     }

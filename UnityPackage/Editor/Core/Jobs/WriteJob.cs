@@ -4,13 +4,13 @@ using System.IO;
 namespace Linesman.Core
 {
     /// <summary>One write at a time, which goes on through a domain reload. A failure becomes the notice.</summary>
-    internal sealed class Errand
+    internal sealed class WriteJob
     {
         readonly Session session;
         readonly Action<Response> done;
         Job job;
 
-        public Errand(Session session, Action<Response> done) => (this.session, this.done) = (session, done);
+        public WriteJob(Session session, Action<Response> done) => (this.session, this.done) = (session, done);
 
         public bool IsRunning => job != null;
 

@@ -10,20 +10,20 @@ namespace Linesman.Core
     /// A program that repairs the installation. A shell sends its output to a file, because a pipe would
     /// close with the domain, and paths reach that shell as variables, so that none is read as a command.
     /// </summary>
-    internal static class Chore
+    internal static class ChildProcess
     {
         /// <param name="arguments">Our own words, never a path.</param>
         /// <returns>The process's id.</returns>
         public static int Start(string program, string arguments, string folder, string log)
         {
-            var start = Computer.This.Os == Computer.Windows
+            var start = Platform.Current.Os == Platform.Windows
                 ? new ProcessStartInfo(
                     Path.Combine(Environment.SystemDirectory, "cmd.exe"),
-                    $"/d /s /c \"\"%CHORE_PROGRAM%\" {arguments} > \"%CHORE_LOG%\" 2>&1\"")
-                : new ProcessStartInfo("/bin/sh", $"-c \"exec \\\"$CHORE_PROGRAM\\\" {arguments} > \\\"$CHORE_LOG\\\" 2>&1\"");
+                    $"/d /s /c \"\"%CHILD_PROGRAM%\" {arguments} > \"%CHILD_LOG%\" 2>&1\"")
+                : new ProcessStartInfo("/bin/sh", $"-c \"exec \\\"$CHILD_PROGRAM\\\" {arguments} > \\\"$CHILD_LOG\\\" 2>&1\"");
             (start.WorkingDirectory, start.UseShellExecute, start.CreateNoWindow) = (folder, false, true);
-            start.EnvironmentVariables["CHORE_PROGRAM"] = program;
-            start.EnvironmentVariables["CHORE_LOG"] = Path.GetFullPath(log);
+            start.EnvironmentVariables["CHILD_PROGRAM"] = program;
+            start.EnvironmentVariables["CHILD_LOG"] = Path.GetFullPath(log);
             // Unity Hub starts the Editor without the PATH of the user's shell.
             start.EnvironmentVariables["PATH"] =
                 Path.GetDirectoryName(program) + Path.PathSeparator + Environment.GetEnvironmentVariable("PATH");

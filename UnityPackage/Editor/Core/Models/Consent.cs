@@ -3,19 +3,19 @@ using System;
 namespace Linesman.Core
 {
     /// <summary>The last step before code is sent: the user must have agreed to where it is about to go.</summary>
-    internal sealed class Clearance
+    internal sealed class Consent
     {
         const string AgreedKey = "Linesman.AgreedDestination";
 
         readonly Session session;
-        readonly Action<Destination> cleared;
+        readonly Action<Destination> granted;
         readonly Action<Error> failed;
         object attempt;
         Destination unagreed;
 
-        /// <param name="cleared">Gets null if no model is set up.</param>
-        public Clearance(Session session, Action<Destination> cleared, Action<Error> failed) =>
-            (this.session, this.cleared, this.failed) = (session, cleared, failed);
+        /// <param name="granted">Gets null if no model is set up.</param>
+        public Consent(Session session, Action<Destination> granted, Action<Error> failed) =>
+            (this.session, this.granted, this.failed) = (session, granted, failed);
 
         /// <summary>Null unless the user has to answer.</summary>
         public Placeholder Notice => unagreed == null
@@ -36,7 +36,7 @@ namespace Linesman.Core
                 if (attempt != own) return;
                 var destination = session.Preferences.View?.Destination;
                 if (error != null) failed(error);
-                else if (destination == null || IsAgreed(destination)) cleared(destination);
+                else if (destination == null || IsAgreed(destination)) granted(destination);
                 else unagreed = destination;
             });
         }

@@ -5,20 +5,20 @@ using System.Runtime.InteropServices;
 
 namespace Linesman.Core
 {
-    /// <summary>A kind of computer, and where its binaries are in the package.</summary>
-    internal sealed class Computer
+    /// <summary>An operating system and processor, and where its binaries are in the package.</summary>
+    internal sealed class Platform
     {
         public const string Windows = "windows";
         public const string MacOs = "macos";
         public const string Linux = "linux";
 
-        public static readonly Computer This = new Computer(
+        public static readonly Platform Current = new Platform(
             RuntimeInformation.IsOSPlatform(OSPlatform.Windows) ? Windows
             : RuntimeInformation.IsOSPlatform(OSPlatform.OSX) ? MacOs
             : Linux,
             RuntimeInformation.ProcessArchitecture == Architecture.Arm64 ? "aarch64" : "x86_64");
 
-        public Computer(string os, string cpu) => (Os, Name) = (os, $"{os}-{cpu}");
+        public Platform(string os, string cpu) => (Os, Name) = (os, $"{os}-{cpu}");
 
         public string Os { get; }
         public string Name { get; }
