@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use linesman_rules::MASK;
-pub use linesman_rules::mask_secrets as mask;
 use linesman_schema::{AllowedModels, Error, ErrorCode, ModelPolicy, Result, Settings};
+use linesman_secrets::MASK;
+pub use linesman_secrets::mask_secrets as mask;
 use linesman_workspace::paths;
 use linesman_workspace::settings::Patterns;
 

@@ -26,7 +26,7 @@ pub use jobs::{Jobs, UnknownJob, Update};
 pub use linesman_csharp::STACK_SIZE;
 pub use linesman_pull::check_repository;
 pub use linesman_review::leave_a_core_free;
-pub use linesman_rules::mask_secrets;
+pub use linesman_secrets::mask_secrets;
 pub use linesman_workspace::keep_scripts_loaded;
 pub use visit::{ArchivedRun, Visit};
 

@@ -1,7 +1,7 @@
 //! Text from code, a log or a model, made so that it stays text: it cannot mention anyone, run a
 //! quick action, load an image, give a command to a CI runner or move a terminal's cursor.
 
-use linesman_rules::mask_secrets;
+use linesman_secrets::mask_secrets;
 
 /// Invisible. Forges look for mentions and links after rendering, so an escape does not stop them.
 const BREAK: char = '\u{200b}';

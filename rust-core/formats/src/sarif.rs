@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use linesman_rules::mask_secrets;
 use linesman_schema::{Category, Edit, Finding, Fix, Report, Severity};
+use linesman_secrets::mask_secrets;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 

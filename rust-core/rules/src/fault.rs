@@ -195,7 +195,8 @@ pub(crate) fn excerpt(node: Node<'_>) -> String {
 /// Any text for a message: on one line, without secrets, and cut short if it is long.
 pub(crate) fn shortened(text: &str) -> String {
     const MAX_CHARACTERS: usize = 60;
-    let line: String = crate::mask_secrets(text).chars().take(MAX_CHARACTERS + 1).collect();
+    let line: String =
+        linesman_secrets::mask_secrets(text).chars().take(MAX_CHARACTERS + 1).collect();
     let line = line.replace(['\r', '\n'], " ");
     match line.char_indices().nth(MAX_CHARACTERS) {
         Some((cut, _)) => format!("{}…", &line[..cut]),

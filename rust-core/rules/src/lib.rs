@@ -46,7 +46,6 @@ pub use context::{Before, FileOptions};
 pub use fault::symbol_around;
 pub use patch::line_ending;
 pub use rule::Rule;
-pub use security::{MASK, mask_secrets, secret_spans};
 pub use suppression::{is_severity_key, is_suppressed, suppression_edit};
 
 /// What nearly every rule needs.

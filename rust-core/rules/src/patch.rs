@@ -49,7 +49,8 @@ impl Patch {
                 |it: &Span| self.edits.iter().any(|(_, new)| new.contains(&text[it.range()]));
             !trivia.iter().filter(is_erased).all(is_rewritten)
         };
-        let quotes_secret = self.edits.iter().any(|(_, new)| !crate::secret_spans(new).is_empty());
+        let quotes_secret =
+            self.edits.iter().any(|(_, new)| !linesman_secrets::secret_spans(new).is_empty());
         // Edits that all lie after a directive's `#` and within its line only reword it.
         let rewords = |directives: &[Span]| {
             let is_inside = |span: Span| {

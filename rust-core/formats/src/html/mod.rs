@@ -6,8 +6,8 @@ mod source;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use linesman_rules::mask_secrets;
 use linesman_schema::{Finding, Report};
+use linesman_secrets::mask_secrets;
 use serde_json::{Value, json};
 
 use self::source::Source;

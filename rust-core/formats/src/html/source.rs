@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use linesman_review::staged_text;
-use linesman_rules::mask_secrets;
 use linesman_schema::protocol::TokenKind;
 use linesman_schema::{ContentHash, Edit, Finding, LineIndex, Position, ReviewedText, Span};
+use linesman_secrets::mask_secrets;
 use linesman_workspace::{TextFile, paths};
 use serde_json::{Value, json};
 use similar::TextDiff;

@@ -1,7 +1,7 @@
 //! Why a run failed.
 
-use linesman_rules::mask_secrets;
 use linesman_schema::{Cause, CompileError, Explanation, ModelAdvice, RunOutcome, Snippet};
+use linesman_secrets::mask_secrets;
 
 use super::{Page, sentences};
 use crate::inert::{block, code, prose};

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use linesman_csharp::{FileId, Member, Node, Program, TypeDef};
 use linesman_reports::{cut_short, redact};
-use linesman_rules::mask_secrets;
 use linesman_schema::{
     Cancel, Error, ErrorCode, ExplainRequest, FrameOwner, LineIndex, Place, Result, Snippet, Span,
 };
+use linesman_secrets::mask_secrets;
 use linesman_workspace::{Root, RootKind, paths};
 
 use crate::OpenProject;

@@ -1,6 +1,7 @@
+use linesman_secrets::url_credential;
+
 use super::manifest::{Manifest, Source};
 use crate::prelude::*;
-use crate::security::url_credential;
 
 pub(super) static RULE: Rule = Rule {
     id: "unsafe-package-source",
@@ -95,7 +96,7 @@ mod tests {
         for user in [format!("me:{secret}"), secret.clone(), format!("{secret}:x-oauth-basic")] {
             let case = package(&format!("https://{user}@git.example/a.git"));
             assert!(!format!("{:?}", flagged(&RULE, &case)).contains(&secret));
-            assert!(!crate::mask_secrets(&case).contains(&secret));
+            assert!(!linesman_secrets::mask_secrets(&case).contains(&secret));
         }
     }
 

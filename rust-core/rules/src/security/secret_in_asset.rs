@@ -1,6 +1,6 @@
+use linesman_secrets::{certain_credential, has_password_for_a_server, is_named_secret};
 use linesman_unity::assets::{Document, Field};
 
-use super::credentials::{certain_credential, has_password_for_a_server, is_named_secret};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -135,7 +135,7 @@ mod tests {
         let project = project(&case);
         for finding in found {
             let text = project.assets().text(&finding.path).unwrap();
-            assert!(!crate::mask_secrets(&text).contains(FILLER), "{}", finding.path);
+            assert!(!linesman_secrets::mask_secrets(&text).contains(FILLER), "{}", finding.path);
         }
     }
 

@@ -1,6 +1,6 @@
+use linesman_secrets::{certain_credential, has_password_for_a_server, is_named_secret};
 use linesman_unity::builds::PLAYERS;
 
-use super::credentials::{certain_credential, has_password_for_a_server, is_named_secret};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {

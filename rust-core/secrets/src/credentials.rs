@@ -57,7 +57,7 @@ pub(super) fn names_a_key(name: &str) -> bool {
 }
 
 /// Whether a holder's name and its value both suggest a secret.
-pub(super) fn is_named_secret(holder: &str, value: &str) -> bool {
+pub fn is_named_secret(holder: &str, value: &str) -> bool {
     let name = holder.replace('_', "").to_ascii_lowercase();
     let is_key = || {
         names_a_key(&name) && value.len() >= SHORTEST_KEY && is_password(value) && is_random(value)
@@ -74,7 +74,7 @@ pub(super) fn is_token_character(character: char) -> bool {
 }
 
 /// What the text holds, such as "a GitHub token", if its form leaves no doubt.
-pub(super) fn certain_credential(text: &str) -> Option<&'static str> {
+pub fn certain_credential(text: &str) -> Option<&'static str> {
     if text.len() < SHORTEST_TOKEN {
         return None;
     }
@@ -93,7 +93,7 @@ pub(super) fn certain_credential(text: &str) -> Option<&'static str> {
 }
 
 /// For a host that is not this machine.
-pub(super) fn has_password_for_a_server(text: &str) -> bool {
+pub fn has_password_for_a_server(text: &str) -> bool {
     let is_local = || ["localhost", "127.0.0.1"].iter().any(|host| text.contains(host));
     server_password(text).is_some_and(|it| is_password(it) && !is_local())
 }
@@ -115,7 +115,7 @@ pub(super) fn server_password(text: &str) -> Option<&str> {
 }
 
 /// The token that stands for a URL's user, or else its password, unless that is a template.
-pub(crate) fn url_credential(url: &str) -> Option<&str> {
+pub fn url_credential(url: &str) -> Option<&str> {
     let mut parts = user_info(url)?.splitn(2, ':');
     let token = parts.next().filter(|it| it.len() >= SHORTEST_TOKEN && is_random(it));
     let is_real =
