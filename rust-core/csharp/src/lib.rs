@@ -25,7 +25,7 @@ pub use outline::Outline;
 pub use semantics::{Call, Semantics, Symbol};
 pub use syntax::{
     FileId, Kind, LazyScript, Limits, Mistake, Node, NodeId, Operator, Refusal, Role, Script,
-    highlight,
+    highlight, view,
 };
 
 /// Differs between any two builds of this crate whose cached facts could differ.

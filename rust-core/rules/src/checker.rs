@@ -53,12 +53,21 @@ impl Checker {
         for chosen @ (rule, _) in rules {
             match rule.check {
                 Check::Assets(check) => checker.for_assets.push((chosen, check)),
-                Check::Nodes(kinds, check) => {
-                    kinds.iter().for_each(|&it| checker.by_kind[it as usize].push((chosen, check)));
+                Check::Nodes(kinds, check) => checker.register(chosen, kinds, check),
+                Check::Views(checks) => {
+                    for &(kinds, check) in checks {
+                        checker.register(chosen, kinds, check);
+                    }
                 }
             }
         }
         checker
+    }
+
+    fn register(&mut self, chosen: Chosen, kinds: &[Kind], check: NodeCheck) {
+        for &kind in kinds {
+            self.by_kind[kind as usize].push((chosen, check));
+        }
     }
 
     pub fn has_asset_rules(&self) -> bool {

@@ -43,10 +43,11 @@ enum Clue<'a> {
 impl<'a> Fault<'a> {
     /// `message` says what goes wrong here, and `suggestion` what to do. Both are sentences.
     pub(crate) fn new(
-        node: Node<'a>,
+        node: impl Into<Node<'a>>,
         message: impl Into<String>,
         suggestion: impl Into<String>,
     ) -> Self {
+        let node = node.into();
         Self::at(InCode { node, span: node.span() }, message, suggestion)
     }
 
@@ -88,8 +89,12 @@ impl<'a, Place> Fault<'a, Place> {
     }
 
     /// Code in any script, but not from before a change. A declaration is shown at its name.
-    pub(crate) fn with_evidence(mut self, node: Node<'a>, note: impl Into<String>) -> Self {
-        self.evidence.push(Clue::Code(node, note.into()));
+    pub(crate) fn with_evidence(
+        mut self,
+        node: impl Into<Node<'a>>,
+        note: impl Into<String>,
+    ) -> Self {
+        self.evidence.push(Clue::Code(node.into(), note.into()));
         self
     }
 

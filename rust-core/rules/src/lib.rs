@@ -50,6 +50,7 @@ pub use suppression::{is_severity_key, is_suppressed, suppression_edit};
 
 /// What nearly every rule needs.
 mod prelude {
+    pub(crate) use linesman_csharp::view::*;
     pub(crate) use linesman_csharp::{Kind, Node, Operator, Role, Symbol};
     pub(crate) use linesman_schema::{Category, Safety, Severity, Span};
     pub(crate) use linesman_unity::assets::{Asset, AssetKind, Link};
@@ -58,6 +59,6 @@ mod prelude {
     pub(crate) use crate::context::Context;
     pub(crate) use crate::fault::{Fault, excerpt};
     pub(crate) use crate::patch::Patch;
-    pub(crate) use crate::rule::{Check, Rule};
+    pub(crate) use crate::rule::{Check, Rule, on};
     pub(crate) use crate::stakes::count_assets;
 }

@@ -1,3 +1,4 @@
+use linesman_csharp::view::View;
 use linesman_csharp::{Kind, Node};
 use linesman_schema::{Category, RuleInfo, Safety, Severity};
 use linesman_unity::assets::Asset;
@@ -32,6 +33,8 @@ pub struct Rule {
 
 #[derive(Debug)]
 pub(crate) enum Check {
+    /// Each check is given every construct that its view fits. [`on!`] makes this.
+    Views(&'static [(&'static [Kind], NodeCheck)]),
     /// Is given each node of these kinds in a script.
     Nodes(&'static [Kind], NodeCheck),
     /// Is given every file and folder under review, scripts and `.meta` files too. It looks at the
@@ -41,6 +44,23 @@ pub(crate) enum Check {
 
 pub(crate) type NodeCheck = for<'a> fn(&Context<'a>, Node<'a>) -> Option<Fault<'a>>;
 pub(crate) type AssetCheck = for<'a> fn(&Context<'a>, Asset<'a>) -> Vec<AssetFault<'a>>;
+
+/// `on!(check)` or `on!(check_call, check_loop)`, for functions that take a view, such as
+/// `fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>>`.
+macro_rules! on {
+    ($($check:expr),+) => {
+        $crate::rule::Check::Views(&[
+            $(($crate::rule::kinds_for($check), |cx, node| $check(cx, node.view()?))),+
+        ])
+    };
+}
+pub(crate) use on;
+
+pub(crate) const fn kinds_for<'a, V: View<'a>>(
+    _: fn(&Context<'a>, V) -> Option<Fault<'a>>,
+) -> &'static [Kind] {
+    V::KINDS
+}
 
 impl Rule {
     pub fn info(&self) -> RuleInfo {

@@ -15,6 +15,7 @@ mod preprocess;
 mod recovery;
 mod script;
 mod signature;
+pub mod view;
 
 pub use highlight::highlight;
 pub use kind::{Kind, Operator, Role};

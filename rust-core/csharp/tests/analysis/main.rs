@@ -8,3 +8,4 @@ mod names;
 mod preprocessor;
 mod syntax;
 mod types;
+mod views;

@@ -16,14 +16,15 @@ pub(super) static RULE: Rule = Rule {
         void Fill(Texture2D texture, Color[] pixels) => texture.SetPixels(pixels);",
     clean_example: "
         void Fill(Texture2D texture, Color32[] pixels) => texture.SetPixels32(pixels);",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
     if call.name() != "SetPixels" {
         return None;
     }
-    let texture = cx.call(call)?.owner().filter(|it| it.derives_from("UnityEngine.Texture"))?;
+    let texture =
+        cx.call(call.node)?.owner().filter(|it| it.derives_from("UnityEngine.Texture"))?;
     texture.members_named("SetPixels32").next()?;
     let message = "`SetPixels` takes four floats for each pixel.";
     Some(Fault::new(call, message, "Use `SetPixels32` if 8 bits a channel are enough."))
