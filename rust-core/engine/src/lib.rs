@@ -117,7 +117,7 @@ impl Engine {
                 linesman_pull::review(&self.profile, &request, cancel, progress)?.into(),
             ),
             Request::RelatedTests { root, paths } => {
-                Response::RelatedTests(linesman_review::related_tests(&root, &paths, cancel)?)
+                Response::RelatedTests(linesman_explain::related_tests(&root, &paths, cancel)?)
             }
             Request::Preferences { changes } => {
                 Response::Preferences(self.profile.change(&changes)?)

@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 
 use linesman_csharp::{FileId, Member, Node, Program, TypeDef};
 use linesman_reports::{cut_short, redact};
+use linesman_review::OpenProject;
 use linesman_schema::{
     Cancel, Error, ErrorCode, ExplainRequest, FrameOwner, LineIndex, Place, Result, Snippet, Span,
 };
 use linesman_secrets::mask_secrets;
 use linesman_workspace::{Root, RootKind, paths};
-
-use crate::OpenProject;
 
 const LINES_BEFORE: u32 = 2;
 const LINES_AFTER: u32 = 2;
@@ -20,14 +19,14 @@ const LONGEST_LINE: usize = 240;
 /// A `using` line alone proves nothing: editors add `NUnit.Framework` to product code by mistake.
 const TEST_MARKS: [&str; 5] = ["[Test", "[UnityTest", "[Theory", "SetUp]", "Assert.That("];
 
-pub(super) struct LazyCode<'a> {
+pub(crate) struct LazyCode<'a> {
     root: Option<PathBuf>,
     cancel: &'a Cancel,
     loaded: OnceCell<Result<Code>>,
 }
 
 impl<'a> LazyCode<'a> {
-    pub(super) fn find(request: &ExplainRequest, cancel: &'a Cancel) -> Result<Self> {
+    pub(crate) fn find(request: &ExplainRequest, cancel: &'a Cancel) -> Result<Self> {
         let absolute = |path: &Path| paths::absolute(&request.directory.join(path));
         let root = match (&request.project, request.files.first()) {
             (Some(project), _) => {
@@ -47,29 +46,29 @@ impl<'a> LazyCode<'a> {
         Ok(Self { root: root.map(|root| root.path), cancel, loaded: OnceCell::new() })
     }
 
-    pub(super) fn root(&self) -> Option<&Path> {
+    pub(crate) fn root(&self) -> Option<&Path> {
         self.root.as_deref()
     }
 
     /// A failure to load is reported by `into_loaded`.
-    pub(super) fn get(&self) -> Option<&Code> {
+    pub(crate) fn get(&self) -> Option<&Code> {
         let root = self.root()?;
         self.loaded.get_or_init(|| Code::load(root, self.cancel)).as_ref().ok()
     }
 
-    pub(super) fn into_loaded(self) -> Result<Option<Code>> {
+    pub(crate) fn into_loaded(self) -> Result<Option<Code>> {
         self.loaded.into_inner().transpose()
     }
 }
 
-pub(super) struct Code {
+pub(crate) struct Code {
     pub open: OpenProject,
     files: HashMap<String, FileId>,
     owners: Vec<FrameOwner>,
 }
 
 impl Code {
-    pub(super) fn load(folder: &Path, cancel: &Cancel) -> Result<Self> {
+    pub(crate) fn load(folder: &Path, cancel: &Cancel) -> Result<Self> {
         let (open, reviewed): (_, HashSet<_>) = OpenProject::with_subjects(folder, cancel)?;
         let program = open.project.program();
         let owner = |file| {
@@ -96,20 +95,20 @@ impl Code {
         Ok(Self { open, files, owners })
     }
 
-    pub(super) fn program(&self) -> &Program {
+    pub(crate) fn program(&self) -> &Program {
         self.open.project.program()
     }
 
-    pub(super) fn file(&self, path: &str) -> Option<FileId> {
+    pub(crate) fn file(&self, path: &str) -> Option<FileId> {
         self.files.get(path).copied()
     }
 
-    pub(super) fn path(&self, file: FileId) -> &str {
+    pub(crate) fn path(&self, file: FileId) -> &str {
         &self.program().file(file).path
     }
 
     /// The script with the longest path that this one, perhaps from another machine, ends with.
-    pub(super) fn file_ending(&self, path: &str) -> Option<FileId> {
+    pub(crate) fn file_ending(&self, path: &str) -> Option<FileId> {
         if path.contains("Library/PackageCache/") {
             return None;
         }
@@ -128,28 +127,28 @@ impl Code {
         })
     }
 
-    pub(super) fn owner(&self, file: FileId) -> FrameOwner {
+    pub(crate) fn owner(&self, file: FileId) -> FrameOwner {
         self.owners[file.0 as usize]
     }
 
-    pub(super) fn owner_of_type(&self, class: TypeDef<'_>) -> FrameOwner {
+    pub(crate) fn owner_of_type(&self, class: TypeDef<'_>) -> FrameOwner {
         class.files().next().map_or(FrameOwner::Library, |file| self.owner(file))
     }
 
-    pub(super) fn test_types(&self) -> impl Iterator<Item = TypeDef<'_>> {
+    pub(crate) fn test_types(&self) -> impl Iterator<Item = TypeDef<'_>> {
         self.program().source_types().filter(|&it| self.owner_of_type(it) == FrameOwner::Test)
     }
 
-    pub(super) fn test_scripts(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn test_scripts(&self) -> impl Iterator<Item = String> {
         let tests = self.program().files().filter(|&file| self.owner(file) == FrameOwner::Test);
         tests.map(|file| self.path(file).to_owned())
     }
 
-    pub(super) fn is_editor_only(&self, file: FileId) -> bool {
+    pub(crate) fn is_editor_only(&self, file: FileId) -> bool {
         self.open.project.assembly_of(file).is_editor_only
     }
 
-    pub(super) fn place_of(&self, member: Member<'_>) -> Option<Place> {
+    pub(crate) fn place_of(&self, member: Member<'_>) -> Option<Place> {
         let name = member.declaration()?;
         let name = name.name_node().unwrap_or(name);
         Some(Place {
@@ -160,7 +159,7 @@ impl Code {
     }
 
     /// The innermost statement, or member without one, that holds the start of this line.
-    pub(super) fn statement_at(&self, place: &Place) -> Option<Node<'_>> {
+    pub(crate) fn statement_at(&self, place: &Place) -> Option<Node<'_>> {
         let file = self.file(&place.path)?;
         let text = self.program().script(file)?.text();
         let line = LineIndex::new(text).line(place.line)?;
@@ -173,7 +172,7 @@ impl Code {
     }
 
     /// Results end up in CI logs, so secrets in the code are masked.
-    pub(super) fn snippet(&self, path: &str, line: u32) -> Option<Snippet> {
+    pub(crate) fn snippet(&self, path: &str, line: u32) -> Option<Snippet> {
         let text = mask_secrets(self.program().script(self.file(path)?)?.text());
         let index = LineIndex::new(&text);
         index.line(line)?;
@@ -184,6 +183,6 @@ impl Code {
     }
 }
 
-pub(super) fn line_of(node: Node<'_>) -> u32 {
+pub(crate) fn line_of(node: Node<'_>) -> u32 {
     LineIndex::new(node.script().text()).line_of(node.span().start)
 }

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use linesman_schema::CompileError;
 
-use super::code::LazyCode;
-use super::owner::shown_path;
+use crate::code::LazyCode;
+use crate::owner::shown_path;
 
 const MAX_SNIPPETS: usize = 100;
 
-pub(super) fn describe(errors: &mut Vec<CompileError>, project: &LazyCode<'_>) {
+pub(crate) fn describe(errors: &mut Vec<CompileError>, project: &LazyCode<'_>) {
     for (index, error) in errors.iter_mut().enumerate() {
         let known =
             project.get().and_then(|code| Some((code, code.path(code.file_ending(&error.path)?))));

@@ -7,7 +7,7 @@ const TITLE_BYTES: usize = 200;
 /// Rounding makes no greater relative difference than this.
 const ROUNDING: f64 = 1e-5;
 
-pub(super) struct Diagnosis {
+pub(crate) struct Diagnosis {
     pub kind: CauseKind,
     pub title: String,
     pub explanation: String,
@@ -81,7 +81,7 @@ const KNOWN: &[(&str, CauseKind, &str)] = &[
     ),
 ];
 
-pub(super) fn diagnose(case: &Case, failure: &TestFailure) -> Diagnosis {
+pub(crate) fn diagnose(case: &Case, failure: &TestFailure) -> Diagnosis {
     let (phase, message) = split_phase(failure.message.trim());
     let (kind, headline, explanation) = classify(case, failure, message);
     let title =
@@ -103,7 +103,7 @@ pub(super) fn diagnose(case: &Case, failure: &TestFailure) -> Diagnosis {
 
 /// What a test logged, from its first exception or error on. Plain `Debug.Log` calls have stack
 /// traces too, and show nothing about a failure.
-pub(super) fn logged_text(output: &str) -> &str {
+pub(crate) fn logged_text(output: &str) -> &str {
     let marks = ["Exception: ", "Exception : ", "Debug:LogError", "Debug:LogAssertion"];
     marks.iter().filter_map(|mark| output.find(mark)).min().map_or("", |start| &output[start..])
 }

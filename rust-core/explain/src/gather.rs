@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use linesman_reports::{Case, LoggedError, TestMode, cut_short, redact};
+use linesman_review::count;
 use linesman_schema::{
     Cause, CauseKind, Explanation, FrameOwner, Place, StackFrame, TestCounts, TestFailure,
     TestResult, TestStatus,
 };
 
-use super::code::LazyCode;
-use super::diagnosis::{Diagnosis, diagnose, logged_text};
-use super::owner::{first_place, stack};
-use crate::count;
+use crate::code::LazyCode;
+use crate::diagnosis::{Diagnosis, diagnose, logged_text};
+use crate::owner::{first_place, stack};
 
 const MAX_CAUSES: usize = 500;
 const MAX_FRAMES: usize = 16;
@@ -24,7 +24,7 @@ const FAILURE_OVERHEAD: usize = 900;
 const TESTS_BYTES: usize = 16 << 20;
 
 /// A cause, and what is known of its first test.
-pub(super) struct Group {
+pub(crate) struct Group {
     pub cause: Cause,
     pub class: String,
     pub method: String,
@@ -39,7 +39,7 @@ struct Key {
     place: Option<Place>,
 }
 
-pub(super) struct Gathered<'a> {
+pub(crate) struct Gathered<'a> {
     project: &'a LazyCode<'a>,
     lists_tests: bool,
     counts: TestCounts,
@@ -52,7 +52,7 @@ pub(super) struct Gathered<'a> {
 }
 
 impl<'a> Gathered<'a> {
-    pub(super) fn new(project: &'a LazyCode<'a>, lists_tests: bool) -> Self {
+    pub(crate) fn new(project: &'a LazyCode<'a>, lists_tests: bool) -> Self {
         let (counts, groups, keys, failures, tests) = Default::default();
         Self {
             project,
@@ -67,7 +67,7 @@ impl<'a> Gathered<'a> {
         }
     }
 
-    pub(super) fn add(&mut self, case: Case) {
+    pub(crate) fn add(&mut self, case: Case) {
         if !case.is_suite {
             self.count(&case);
         }
@@ -87,7 +87,7 @@ impl<'a> Gathered<'a> {
         }
     }
 
-    pub(super) fn add_logged(&mut self, LoggedError { message, trace, count }: LoggedError) {
+    pub(crate) fn add_logged(&mut self, LoggedError { message, trace, count }: LoggedError) {
         let (index, _) = self.group(&Case::logged(message, trace));
         self.groups[index].logged = self.groups[index].logged.saturating_add(count);
     }
@@ -143,7 +143,7 @@ impl<'a> Gathered<'a> {
     }
 
     /// Gives the groups in the order that the failures now refer to.
-    pub(super) fn finish(mut self, explanation: &mut Explanation) -> Vec<Group> {
+    pub(crate) fn finish(mut self, explanation: &mut Explanation) -> Vec<Group> {
         let mut groups: Vec<_> = self.groups.into_iter().enumerate().collect();
         groups.sort_by_key(|(index, it)| {
             (*index == MAX_CAUSES, Reverse((it.cause.test_count, it.logged)))

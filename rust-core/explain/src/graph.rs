@@ -7,26 +7,26 @@ use std::rc::Rc;
 use linesman_csharp::{Kind, Member, MemberKind, Node, Role, Semantics, TypeDef};
 use linesman_schema::FrameOwner;
 
-use super::code::Code;
+use crate::code::Code;
 
 /// Unity sends these to a new component, unless it is in EditMode.
-pub(super) const START_UP: [&str; 3] = ["Awake", "OnEnable", "Start"];
+pub(crate) const START_UP: [&str; 3] = ["Awake", "OnEnable", "Start"];
 const EVERY_FRAME: [&str; 3] = ["Update", "FixedUpdate", "LateUpdate"];
 const SET_UPS: [&str; 3] = ["SetUp", "OneTimeSetUp", "UnitySetUp"];
 
-pub(super) struct Graph<'a> {
+pub(crate) struct Graph<'a> {
     pub code: &'a Code,
     pub semantics: Semantics<'a>,
     uses: RefCell<HashMap<Member<'a>, Rc<[Member<'a>]>>>,
 }
 
 impl<'a> Graph<'a> {
-    pub(super) fn new(code: &'a Code) -> Self {
+    pub(crate) fn new(code: &'a Code) -> Self {
         Self { code, semantics: Semantics::new(code.program()), uses: RefCell::default() }
     }
 
     /// The product's and the tests' members that this one calls, reads or writes.
-    pub(super) fn uses(&self, member: Member<'a>) -> Rc<[Member<'a>]> {
+    pub(crate) fn uses(&self, member: Member<'a>) -> Rc<[Member<'a>]> {
         if let Some(known) = self.uses.borrow().get(&member) {
             return Rc::clone(known);
         }
@@ -38,7 +38,7 @@ impl<'a> Graph<'a> {
     }
 
     /// With the overrides that a call may end up in.
-    pub(super) fn used_at(&self, node: Node<'a>) -> Vec<Member<'a>> {
+    pub(crate) fn used_at(&self, node: Node<'a>) -> Vec<Member<'a>> {
         let mut members = match node.kind() {
             Kind::Name if node.role() == Role::Name => return Vec::new(),
             Kind::Invocation
@@ -71,24 +71,24 @@ impl<'a> Graph<'a> {
         members
     }
 
-    pub(super) fn owner(&self, member: Member<'_>) -> FrameOwner {
+    pub(crate) fn owner(&self, member: Member<'_>) -> FrameOwner {
         self.code.owner_of_type(member.owner())
     }
 
     /// Whether it writes the field or property itself.
-    pub(super) fn writes(&self, member: Member<'a>, variable: Member<'a>) -> bool {
+    pub(crate) fn writes(&self, member: Member<'a>, variable: Member<'a>) -> bool {
         let nodes = member.declarations().flat_map(Node::descendants);
         let mut named = nodes.filter(|it| it.is_written() && it.name() == variable.name());
         named.any(|node| self.semantics.symbol(node).members().contains(&variable))
     }
 }
 
-pub(super) fn set_ups_of(fixture: TypeDef<'_>) -> impl Iterator<Item = Member<'_>> {
+pub(crate) fn set_ups_of(fixture: TypeDef<'_>) -> impl Iterator<Item = Member<'_>> {
     members_with(fixture, &SET_UPS)
 }
 
 /// The methods, inherited ones too, that have one of these attributes.
-pub(super) fn members_with<'a>(
+pub(crate) fn members_with<'a>(
     fixture: TypeDef<'a>,
     attributes: &[&str],
 ) -> impl Iterator<Item = Member<'a>> {
@@ -99,6 +99,6 @@ pub(super) fn members_with<'a>(
     members.filter(|member| member.declarations().any(|it| has_attribute(it, attributes)))
 }
 
-pub(super) fn has_attribute(declaration: Node<'_>, names: &[&str]) -> bool {
+pub(crate) fn has_attribute(declaration: Node<'_>, names: &[&str]) -> bool {
     declaration.attributes().any(|it| names.contains(&it.name().trim_end_matches("Attribute")))
 }

@@ -7,11 +7,11 @@ use linesman_reports::{Content, Log, Sign};
 use linesman_schema::{Cancel, Error, ErrorCode, ExplainRequest, Explanation, NotReviewed, Result};
 use linesman_workspace::unreadable;
 
-use super::gather::Gathered;
+use crate::gather::Gathered;
 
 /// What the inputs say besides their tests and compile errors.
 #[derive(Default)]
-pub(super) struct Inputs {
+pub(crate) struct Inputs {
     pub has_report: bool,
     /// The deciding one first.
     pub signs: Vec<Sign>,
@@ -26,7 +26,7 @@ impl<R: Read> Read for Cancellable<'_, R> {
     }
 }
 
-pub(super) fn read(
+pub(crate) fn read(
     request: &ExplainRequest,
     cancel: &Cancel,
     gathered: &mut Gathered<'_>,

@@ -16,18 +16,17 @@ mod verdict;
 
 use std::time::Instant;
 
+use linesman_review::{OpenProject, count, isolated, on_workers};
 use linesman_rules::{Checker, FileOptions};
-use linesman_schema::protocol::{Progress, ReviewRequest};
+use linesman_schema::protocol::Progress;
 use linesman_schema::{Cancel, Cause, ExplainRequest, Explanation, Result, RunOutcome, TraceStep};
 
-use self::code::{Code, LazyCode};
-use self::gather::{Gathered, Group};
-use self::graph::Graph;
-pub use self::related::related_tests;
-pub use self::survey::Survey;
-use self::suspects::Changes;
-use crate::selection::Selection;
-use crate::{OpenProject, count, isolated, on_workers};
+use crate::code::{Code, LazyCode};
+use crate::gather::{Gathered, Group};
+use crate::graph::Graph;
+pub use crate::related::related_tests;
+pub use crate::survey::Survey;
+use crate::suspects::Changes;
 
 /// Only so many causes are looked up in the project.
 const MAX_STUDIED: usize = 200;
@@ -90,8 +89,7 @@ fn study(
     notes: &mut Vec<String>,
 ) -> Result<()> {
     let (graph, changes) = (Graph::new(code), Changes::new(code, request, cancel));
-    let rules = Selection::new(&ReviewRequest::default())?.rules(&code.open.settings, false);
-    let checker = Checker::new(rules);
+    let checker = Checker::new(code.open.default_rules()?);
     for group in groups.iter_mut().take(MAX_STUDIED) {
         cancel.check()?;
         let studied = isolated("a failure", || {

@@ -4,8 +4,8 @@ use linesman_csharp::{Kind, Member, Node};
 use linesman_reports::cut_short;
 use linesman_schema::{Cause, CauseKind};
 
-use super::code::line_of;
-use super::graph::Graph;
+use crate::code::line_of;
+use crate::graph::Graph;
 
 const CHANGERS: [&str; 12] = [
     "Add",
@@ -22,7 +22,7 @@ const CHANGERS: [&str; 12] = [
     "Pop",
 ];
 
-pub(super) fn refine(cause: &mut Cause, graph: &Graph<'_>) {
+pub(crate) fn refine(cause: &mut Cause, graph: &Graph<'_>) {
     let place = cause.place.as_ref().filter(|_| cause.kind == CauseKind::CollectionModified);
     let statement = place.and_then(|place| graph.code.statement_at(place));
     let found = statement.and_then(|statement| change_in(statement, graph));

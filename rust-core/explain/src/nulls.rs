@@ -4,12 +4,12 @@ use linesman_csharp::{Kind, Member, MemberKind, Node, Symbol};
 use linesman_reports::TestMode;
 use linesman_schema::{CauseKind, FrameOwner};
 
-use super::gather::Group;
-use super::graph::{Graph, START_UP, has_attribute};
+use crate::gather::Group;
+use crate::graph::{Graph, START_UP, has_attribute};
 
 const MAX_CANDIDATES: usize = 4;
 
-pub(super) fn refine(group: &mut Group, graph: &Graph<'_>) {
+pub(crate) fn refine(group: &mut Group, graph: &Graph<'_>) {
     let cause = &group.cause;
     let place = cause.place.as_ref().filter(|_| cause.title.contains("NullReferenceException"));
     let Some(statement) = place.and_then(|place| graph.code.statement_at(place)) else { return };
@@ -76,7 +76,7 @@ fn dereferenced<'a>(statement: Node<'a>, graph: &Graph<'a>) -> Vec<Node<'a>> {
 }
 
 /// A sentence, if only a message that EditMode does not send ever sets this member.
-pub(super) fn skipped_start_up<'a>(
+pub(crate) fn skipped_start_up<'a>(
     member: Member<'a>,
     group: &Group,
     graph: &Graph<'a>,

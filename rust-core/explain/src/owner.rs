@@ -4,14 +4,14 @@ use linesman_reports::{Frame, anonymise, cut_short, frames};
 use linesman_schema::{FrameOwner, Place, StackFrame};
 use linesman_workspace::looks_vendored;
 
-use super::code::Code;
+use crate::code::Code;
 
 const ENGINE_NAMESPACES: [&str; 7] =
     ["UnityEngine", "UnityEditor", "UnityEditorInternal", "Unity", "System", "Mono", "NUnit"];
 const ENGINE_BUILDERS: [&str; 4] = ["/bokken/", "/builduser/", "/buildslave/", "/BuiltInPackages/"];
 
 /// The frames in `text`. `fixture` is the class of the failed test.
-pub(super) fn stack(text: &str, fixture: &str, code: Option<&Code>) -> Vec<StackFrame> {
+pub(crate) fn stack(text: &str, fixture: &str, code: Option<&Code>) -> Vec<StackFrame> {
     let frames: Vec<_> = frames(text).collect();
     let is_in_fixture = |frame: &Frame| {
         let rest = frame.class.strip_prefix(fixture).filter(|_| !fixture.is_empty());
@@ -37,14 +37,14 @@ pub(super) fn stack(text: &str, fixture: &str, code: Option<&Code>) -> Vec<Stack
     frames.iter().map(judge).collect()
 }
 
-pub(super) fn first_place(stack: &[StackFrame], owner: FrameOwner) -> Option<Place> {
+pub(crate) fn first_place(stack: &[StackFrame], owner: FrameOwner) -> Option<Place> {
     stack.iter().filter(|frame| frame.owner == owner).find_map(|frame| {
         Some(Place { path: frame.path.clone()?, line: frame.line?, symbol: frame.symbol.clone() })
     })
 }
 
 /// The part of a path that is inside its Unity project, if that can be told.
-pub(super) fn shown_path(path: &str) -> String {
+pub(crate) fn shown_path(path: &str) -> String {
     cut_short(&inside_project(path).map_or_else(|| anonymise(path), str::to_owned), 400)
 }
 

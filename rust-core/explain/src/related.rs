@@ -5,13 +5,13 @@ use std::iter::successors;
 use std::path::Path;
 
 use linesman_csharp::{FileId, Kind, Member, Modifiers, Node, Symbol, TypeDef};
+use linesman_review::on_workers;
 use linesman_schema::{
     Cancel, Error, ErrorCode, RelatedTest, RelatedTests, Result, SCHEMA_VERSION,
 };
 
-use super::code::Code;
-use super::graph::{Graph, members_with, set_ups_of};
-use crate::on_workers;
+use crate::code::Code;
+use crate::graph::{Graph, members_with, set_ups_of};
 
 const TEST_ATTRIBUTES: [&str; 5] = ["Test", "UnityTest", "TestCase", "TestCaseSource", "Theory"];
 
@@ -19,7 +19,7 @@ pub fn related_tests(root: &Path, paths: &[String], cancel: &Cancel) -> Result<R
     related_to(paths, &Code::load(root, cancel)?, cancel)
 }
 
-pub(super) fn all_tests(code: &Code) -> Vec<RelatedTest> {
+pub(crate) fn all_tests(code: &Code) -> Vec<RelatedTest> {
     tests_of(code).into_iter().filter_map(|(fixture, test)| describe(fixture, test, code)).collect()
 }
 
@@ -29,7 +29,7 @@ fn tests_of(code: &Code) -> Vec<(TypeDef<'_>, Member<'_>)> {
     fixtures.flat_map(|it| members_with(it, &TEST_ATTRIBUTES).map(move |test| (it, test))).collect()
 }
 
-pub(super) fn related_to(paths: &[String], code: &Code, cancel: &Cancel) -> Result<RelatedTests> {
+pub(crate) fn related_to(paths: &[String], code: &Code, cancel: &Cancel) -> Result<RelatedTests> {
     let find = |path: &String| {
         let missing =
             || Error::new(ErrorCode::NotFound, format!("{path} is not a script of the project."));

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use linesman_csharp::FileId;
+use linesman_review::{OpenProject, on_workers};
 use linesman_schema::{Cancel, FrameOwner, RelatedTest, RelatedTests, Result};
 
-use super::code::Code;
-use super::related::{all_tests, related_to};
-use crate::{OpenProject, on_workers};
+use crate::code::Code;
+use crate::related::{all_tests, related_to};
 
 /// Paths are relative to the project's root, and spelt exactly.
 pub struct Survey(Code);

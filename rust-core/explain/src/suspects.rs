@@ -8,16 +8,16 @@ use linesman_csharp::{Kind, Member, MemberKind, Node, TypeDef};
 use linesman_schema::{Cancel, CauseKind, Change, ExplainRequest, FrameOwner, Suspect};
 use linesman_workspace::{Comparer, OldSide, read_text};
 
-use super::code::Code;
-use super::gather::Group;
-use super::graph::{Graph, set_ups_of};
-use super::nulls;
+use crate::code::Code;
+use crate::gather::Group;
+use crate::graph::{Graph, set_ups_of};
+use crate::nulls;
 
 const MAX_SUSPECTS: usize = 5;
 const MAX_DEPTH: u32 = 6;
 const MAX_REACHED: usize = 400;
 
-pub(super) struct Changes<'a> {
+pub(crate) struct Changes<'a> {
     code: &'a Code,
     cancel: &'a Cancel,
     since_green: Option<&'a [String]>,
@@ -25,7 +25,7 @@ pub(super) struct Changes<'a> {
 }
 
 impl<'a> Changes<'a> {
-    pub(super) fn new(code: &'a Code, request: &'a ExplainRequest, cancel: &'a Cancel) -> Self {
+    pub(crate) fn new(code: &'a Code, request: &'a ExplainRequest, cancel: &'a Cancel) -> Self {
         Self { code, cancel, since_green: request.changed.as_deref(), last_commit: OnceCell::new() }
     }
 
@@ -64,7 +64,7 @@ struct Reached<'a> {
     depth: u32,
 }
 
-pub(super) fn name<'a>(group: &mut Group, graph: &Graph<'a>, changes: &Changes<'_>) {
+pub(crate) fn name<'a>(group: &mut Group, graph: &Graph<'a>, changes: &Changes<'_>) {
     let (code, cause) = (graph.code, &mut group.cause);
     let Some(fixture) = code.test_types().find(|it| it.full_name() == group.class) else { return };
     let Some(test) = fixture.all_members_named(&group.method).next() else { return };

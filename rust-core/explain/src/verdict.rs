@@ -1,12 +1,12 @@
 //! The one outcome of a run, from all that its reports and logs say.
 
 use linesman_reports::{Sign, Signal};
+use linesman_review::count;
 use linesman_schema::{Explanation, RunOutcome, TestCounts};
 
-use super::inputs::Inputs;
-use crate::count;
+use crate::inputs::Inputs;
 
-pub(super) fn decide(inputs: &Inputs, explanation: &mut Explanation) {
+pub(crate) fn decide(inputs: &Inputs, explanation: &mut Explanation) {
     let counts = explanation.counts;
     let has_failures =
         inputs.has_report && (!explanation.causes.is_empty() || counts.inconclusive > 0);

@@ -6,8 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use linesman_analysis::Analysis;
+use linesman_rules::Rule;
 use linesman_schema::protocol::ReviewRequest;
-use linesman_schema::{Cancel, Error, ErrorCode, Result, Settings, Source};
+use linesman_schema::{Cancel, Error, ErrorCode, Result, Settings, Severity, Source};
 use linesman_workspace::{Root, discover, read_text};
 
 use crate::job::Job;
@@ -34,7 +35,7 @@ impl OpenProject {
     }
 
     /// Also gives the scripts that a review of `path` would cover: the team's own.
-    pub(crate) fn with_subjects(path: &Path, cancel: &Cancel) -> Result<(Self, HashSet<String>)> {
+    pub fn with_subjects(path: &Path, cancel: &Cancel) -> Result<(Self, HashSet<String>)> {
         let paths = Vec::from_iter(path.is_file().then(|| path.to_owned()));
         let directory = if paths.is_empty() { path.to_owned() } else { ".".into() };
         let request = &ReviewRequest { directory, paths, ..ReviewRequest::default() };
@@ -56,6 +57,11 @@ impl OpenProject {
         let (root, settings) = (review.scope.root.clone(), review.settings.clone());
         let (source, policy) = (Arc::clone(&review.source), Arc::clone(&review.policy));
         Self { root, settings, project, source, policy }
+    }
+
+    /// The rules that a review of the whole project runs.
+    pub fn default_rules(&self) -> Result<Vec<(&'static Rule, Severity)>> {
+        Ok(Selection::new(&ReviewRequest::default())?.rules(&self.settings, false))
     }
 
     /// Any file, as the review sees it.

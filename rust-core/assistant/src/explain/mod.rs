@@ -6,8 +6,9 @@ mod ground;
 use std::path::Path;
 use std::time::Instant;
 
+use linesman_explain::Explained;
 use linesman_llm::{Budget, Choice, Client, Conversation, Format, Profile, estimate_tokens};
-use linesman_review::{Explained, count, on_workers};
+use linesman_review::{count, on_workers};
 use linesman_schema::protocol::Progress;
 use linesman_schema::{
     Cancel, Error, ErrorCode, ExplainRequest, Explanation, ModelPolicy, ModelStatus, Result,
@@ -51,7 +52,7 @@ pub fn explain(
     cancel: &Cancel,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Explanation> {
-    let mut explained = linesman_review::explain(request, cancel, progress)?;
+    let mut explained = linesman_explain::explain(request, cancel, progress)?;
     if request.no_model || Problem::all(&explained.explanation).next().is_none() {
         return Ok(explained.explanation);
     }

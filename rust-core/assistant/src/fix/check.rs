@@ -1,8 +1,9 @@
 //! What can be told of a patch without Unity.
 
 use linesman_csharp::Builds;
+use linesman_explain::Survey;
 use linesman_review::edits::Patched;
-use linesman_review::{Survey, count, on_workers, parses_as_well};
+use linesman_review::{count, on_workers, parses_as_well};
 use linesman_schema::AttemptFailureKind::{EditsTests, NewFindings, NotFixed, Syntax};
 use linesman_schema::protocol::{ReviewRequest, UnsavedFile};
 use linesman_schema::{Change, Edit, Finding, LineIndex, Position, Report, Result, Severity};

@@ -1,6 +1,7 @@
 //! From a request's target to what must be achieved, and where to look.
 
-use linesman_review::{Survey, on_workers};
+use linesman_explain::Survey;
+use linesman_review::on_workers;
 use linesman_schema::protocol::ReviewRequest;
 use linesman_schema::{
     Error, ErrorCode, ExplainRequest, Finding, FindingSource, FixRequest, FixTarget, NamedText,
@@ -219,7 +220,7 @@ fn known_errors(log: Option<&str>, setting: &Setting<'_>) -> Result<Vec<Clue>> {
         let texts = vec![NamedText { name: "the log".into(), text: log.into() }];
         let project = Some(setting.root.to_owned());
         let request = ExplainRequest { texts, project, ..Default::default() };
-        let read = linesman_review::explain(&request, setting.cancel, &|_| ())?.explanation;
+        let read = linesman_explain::explain(&request, setting.cancel, &|_| ())?.explanation;
         read.compile_errors.iter().map(Clue::of_compile_error).collect()
     } else {
         let request = ReviewRequest { select: vec![SYNTAX_RULE.into()], ..Default::default() };

@@ -11,8 +11,9 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use linesman_explain::Survey;
 use linesman_llm::{Budget, Client, Fault};
-use linesman_review::{Survey, count, edits, on_workers};
+use linesman_review::{count, edits, on_workers};
 use linesman_schema::protocol::Progress;
 use linesman_schema::{
     AttemptFailureKind, ErrorCode, FixQuestion, FixRun, FixState, FixStepStatus, ModelStatus,

@@ -18,8 +18,8 @@ mod wording;
 use std::ffi::OsString;
 use std::path::Path;
 
+use linesman_explain::Survey;
 use linesman_llm::{Choice, Profile};
-use linesman_review::Survey;
 use linesman_runner::{EditorSearch, project_root};
 use linesman_schema::protocol::Progress;
 use linesman_schema::{

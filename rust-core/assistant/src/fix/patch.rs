@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
+use linesman_explain::Survey;
 use linesman_llm::Format;
-use linesman_review::Survey;
 use linesman_review::edits::{self, Patched};
 use linesman_schema::AttemptFailureKind::{EditsTests, ForbiddenPath, InvalidReply};
 use linesman_schema::{ContentHash, Edit, FrameOwner};

@@ -1,8 +1,8 @@
 //! What the model is told for an attempt. It is built afresh from the record each time, so that a
 //! fix can go on in another process.
 
+use linesman_explain::Survey;
 use linesman_llm::Conversation;
-use linesman_review::Survey;
 use linesman_schema::{Error, ErrorCode, Result};
 use serde_json::json;
 

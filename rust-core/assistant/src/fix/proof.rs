@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use linesman_review::{Survey, count};
+use linesman_explain::Survey;
+use linesman_review::count;
 use linesman_runner::Runner;
 use linesman_schema::{
     AttemptFailureKind, Cancel, CompileAction, Error, ErrorCode, Explanation, FixRequest, Result,
@@ -107,7 +108,7 @@ fn run(
 ) -> Result<UnityRun> {
     let (cancel, progress) = (setting.cancel, &|_| ());
     let explain =
-        &|request: &_| Ok(linesman_review::explain(request, cancel, progress)?.explanation);
+        &|request: &_| Ok(linesman_explain::explain(request, cancel, progress)?.explanation);
     let runner =
         Runner { editors: &setting.editors, wrapper: &setting.sandbox, explain, cancel, progress };
     runner.run(&UnityRequest {

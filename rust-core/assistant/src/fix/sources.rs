@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use linesman_csharp::{Kind, Node, Semantics, Symbol};
-use linesman_review::Survey;
+use linesman_explain::Survey;
 use linesman_schema::{FrameOwner, LineIndex};
 
 use super::clue::Spot;
