@@ -1,11 +1,13 @@
 //! The edits that a rule proposes for the file it checks.
 
-use linesman_csharp::{Kind, Node, Role};
+use linesman_csharp::{FileId, Kind, Node, Role, Script, TypeDef};
 use linesman_schema::{ContentHash, Edit, Fix, LineIndex, Safety, Span};
 
+use crate::context::Context;
 use crate::fault::Site;
 
-/// New text uses `\n`, which becomes the file's own line ending.
+/// A patch is safe only if the program does the same afterwards, so one that mends a bug is for
+/// review. New text uses `\n`, which becomes the file's own line ending.
 #[must_use]
 pub(crate) struct Patch {
     safety: Safety,
@@ -39,8 +41,39 @@ impl Patch {
         Some(self.insert(offset, format!("\n{indent}{code}")))
     }
 
+    /// For a patch that makes `used` name a member of the engine's. It is not safe where that name
+    /// could mean something of the project's instead.
+    pub(crate) fn naming<'a>(self, cx: &Context<'a>, used: Node<'a>, name: &str) -> Self {
+        let may_hide = |class: TypeDef<'a>| {
+            class.has_unknown_base()
+                || class.all_members_named(name).any(|it| it.declaration().is_some())
+        };
+        let is_local = |it: Node<'a>| {
+            let is_access = matches!(it.kind(), Kind::MemberAccess | Kind::MemberBinding);
+            !is_access && it.child(Role::Name).is_some() && it.name() == name
+                || it.is(Kind::Parameter) && it.name() == name
+        };
+        let is_captured = match used.receiver() {
+            Some(receiver) => cx.type_of(receiver).definition().is_none_or(may_hide),
+            None => {
+                cx.program().enclosing_type(used).is_none_or(may_hide)
+                    || used.member_declaration().is_none_or(|it| it.descendants().any(is_local))
+            }
+        };
+        if is_captured { Self { safety: Safety::Review, ..self } } else { self }
+    }
+
+    /// Whether it edits code whose spelling becomes a name or a string: a member of a tuple or an
+    /// anonymous type that has no name of its own, or the argument of `nameof`.
+    fn changes_inferred_name(&self, script: &Script) -> bool {
+        let is_edited = |it: &Node<'_>| self.edits.iter().any(|(span, _)| span.overlaps(it.span()));
+        let nodes = script.roots(FileId(0)).flat_map(Node::descendants);
+        nodes.filter(|it| it.is(Kind::Name)).filter(is_edited).any(lends_its_name)
+    }
+
     /// No rule has to watch for these: a patch that would lose a directive or repeat a secret is
-    /// withheld, and one that would lose a comment is never safe.
+    /// withheld, one that would lose a comment or change an inferred name is never safe, and new
+    /// text is kept apart from a word before it.
     pub(crate) fn into_fix(self, site: &Site<'_>, lines: &LineIndex<'_>) -> Option<Fix> {
         let Site { path, text, script, .. } = *site;
         let loses = |trivia: &[Span]| {
@@ -63,11 +96,18 @@ impl Patch {
         {
             return None;
         }
-        let loses_comment = script.is_some_and(|it| loses(it.comments()));
-        let safety = if loses_comment { Safety::Review } else { self.safety };
+        let is_safe = self.safety == Safety::Safe
+            && !script.is_some_and(|it| loses(it.comments()) || self.changes_inferred_name(it));
+        let safety = if is_safe { Safety::Safe } else { Safety::Review };
         let content_hash = ContentHash::of(text);
         let edits = self.edits.iter().map(|(span, new)| {
             let (start, end) = (lines.position(span.start), lines.position(span.end));
+            // As in `return(Light)Find()`, where only a sign ended the word.
+            let joins_words = text[..span.start as usize].ends_with(char::is_alphanumeric)
+                && !text[span.start as usize..].starts_with(char::is_alphanumeric)
+                && span.start < span.end
+                && new.starts_with(|it: char| it.is_alphabetic() || it == '_');
+            let new = if joins_words { format!(" {new}") } else { new.clone() };
             Edit {
                 path: path.into(),
                 content_hash: content_hash.clone(),
@@ -79,6 +119,29 @@ impl Patch {
             }
         });
         Some(Fix { safety, title: self.title.clone(), edits: edits.collect() })
+    }
+}
+
+/// Whether a name ends an expression that C# takes a name from.
+fn lends_its_name(name: Node<'_>) -> bool {
+    let goes_on = |inner: &Node<'_>| {
+        inner.parent().is_some_and(|outer| match outer.kind() {
+            Kind::MemberAccess | Kind::MemberBinding => inner.role() == Role::Name,
+            Kind::ConditionalAccess => inner.role() == Role::Value,
+            _ => false,
+        })
+    };
+    let Some(whole) = name.self_and_ancestors().find(|it| !goes_on(it)) else { return false };
+    let Some(holder) = whole.parent() else { return false };
+    match holder.kind() {
+        Kind::NewAnonymous => !holder
+            .children_in(Role::Name)
+            .any(|own| own.next_sibling().is_some_and(|it| it == whole)),
+        Kind::Argument => holder.parent().is_some_and(|list| {
+            list.is(Kind::Tuple) && holder.name_node().is_none() && !list.is_written()
+                || list.is(Kind::Invocation) && list.name() == "nameof"
+        }),
+        _ => false,
     }
 }
 
@@ -120,4 +183,47 @@ pub(crate) fn with_own_lines(text: &str, span: Span) -> Span {
 
 fn line_start(text: &str, offset: u32) -> usize {
     text[..offset as usize].rfind(['\n', '\r']).map_or(0, |end| end + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    fn safety(rule: &str, members: &str) -> Safety {
+        let found = findings(crate::find(rule).unwrap(), members);
+        found[0].fix.as_ref().unwrap().safety
+    }
+
+    #[test]
+    fn a_fix_that_changes_an_inferred_name_is_not_safe() {
+        let of = |value| safety("obsolete-api", &format!("object M(Rigidbody b) => {value};"));
+        for value in ["new { b.mass, b.velocity }", "new { b?.velocity }", "(b.mass, b.velocity)"] {
+            assert_eq!(of(value), Safety::Review, "{value}");
+        }
+        for value in ["new { v = b.velocity }", "new { b.velocity.x }", "(1, v: b.velocity)"] {
+            assert_eq!(of(value), Safety::Safe, "{value}");
+        }
+    }
+
+    #[test]
+    fn a_fix_whose_name_the_project_may_capture_is_not_safe() {
+        for members in [
+            r#"new bool CompareTag(string it) => true; bool M() => tag == "Player";"#,
+            r#"bool CompareTag(object it) => true; bool M(Subject it) => it.tag == "Player";"#,
+            r#"bool M(Func<string, bool> CompareTag) => tag == "Player";"#,
+        ] {
+            assert_eq!(safety("tag-compared-as-string", members), Safety::Review, "{members}");
+        }
+    }
+
+    #[test]
+    fn new_text_is_kept_apart_from_the_word_before_it() {
+        fixed(
+            crate::find("tag-compared-as-string").unwrap(),
+            Safety::Safe,
+            r#"bool M() { return[|"Player"==tag|]; }"#,
+            r#"bool M() { return CompareTag("Player"); }"#,
+        );
+    }
 }

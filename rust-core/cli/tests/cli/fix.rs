@@ -15,12 +15,15 @@ fn fixes_are_applied_and_what_is_left_is_reported() {
 
 #[test]
 fn overlapping_fixes_take_a_round_each() {
-    let nested = r#"other?.SetActive(other.tag == "Player");"#;
+    let nested = r#"enabled = (other.tag == "Player" ? other : gameObject).tag == "Finish";"#;
     let game = Game::new().with("Assets/A.cs", component("A", nested));
     let report = game.review(&["--fix"]);
     assert_eq!((report.stats.fixed, report.findings), (2, vec![]));
     let text = game.files.read("Assets/A.cs");
-    assert!(text.contains(r#"other.SetActive(other.CompareTag("Player"));"#), "{text}");
+    assert!(
+        text.contains(r#"(other.CompareTag("Player") ? other : gameObject).CompareTag("Finish");"#),
+        "{text}"
+    );
 }
 
 #[test]

@@ -85,11 +85,10 @@ impl<'a> Outdated<'a> {
         // What changed within the project's release line may have come in a later patch than its own.
         let line = UnityVersion::new(version.major, version.minor);
         let is_settled = new.since.is_none_or(|it| it < line && self.facts.obsolete != Some(line));
-        // A bare name could be captured by a local or a member of the script's.
-        let safety =
-            if is_settled && name.role() == Role::Name { Safety::Safe } else { Safety::Review };
-        let patch =
-            Patch::new(safety, format!("Rename to {new_name}")).replace(name.span(), new_name);
+        let safety = if is_settled { Safety::Safe } else { Safety::Review };
+        let patch = Patch::new(safety, format!("Rename to {new_name}"))
+            .replace(name.span(), new_name)
+            .naming(cx, used_by(name)?, new_name);
         (!new.is_obsolete_in(version)).then_some(patch)
     }
 }

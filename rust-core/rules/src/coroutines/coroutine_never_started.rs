@@ -10,7 +10,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Major,
     default: true,
     aliases: &["UNT0012"],
-    fix: Some(Safety::Safe),
+    fix: Some(Safety::Review),
     explanation: "
         Calling a coroutine method runs none of its code, not even the part before the first
         `yield`. The call only makes an enumerator, which has to be given to `StartCoroutine` or
@@ -89,9 +89,7 @@ fn start<'a>(cx: &Context<'a>, call: Node<'a>, function: Node<'a>) -> Option<Pat
     {
         return None;
     }
-    // An object that is not yet, or no longer, active cannot start one.
-    let is_inactive = matches!(member.name(), ".ctor" | "OnDisable" | "OnDestroy" | "OnValidate");
-    let patch = Patch::new(if is_inactive { Safety::Review } else { Safety::Safe }, "Start it");
+    let patch = Patch::new(Safety::Review, "Start it");
     Some(patch.insert(span.start, "StartCoroutine(").insert(span.end, ")"))
 }
 
@@ -115,7 +113,7 @@ mod tests {
         ] {
             let [before, after] = ["[|Fade()|]", "StartCoroutine(Fade())"]
                 .map(|call| with_fade(&code.replace("CALL", call)));
-            fixed(&RULE, Safety::Safe, &before, &after);
+            fixed(&RULE, Safety::Review, &before, &after);
         }
     }
 

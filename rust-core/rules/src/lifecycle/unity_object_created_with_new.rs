@@ -9,7 +9,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Major,
     default: true,
     aliases: &["UNT0010", "UNT0011"],
-    fix: Some(Safety::Safe),
+    fix: Some(Safety::Review),
     explanation: "
         A component exists only on a GameObject. One made with `new` has nothing behind it in the
         engine: it equals null, receives no messages, and throws when `transform` or `gameObject` is
@@ -67,7 +67,7 @@ fn create_instance<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<Patch> {
     let declared = || creation.parent().filter(|it| it.is(Kind::Declarator))?.written_type();
     let ty = creation.written_type().or_else(declared)?.text();
     let code = format!("{}.CreateInstance<{ty}>()", cx.type_name(SCRIPTABLE_OBJECT, creation));
-    Some(Patch::new(Safety::Safe, "Use CreateInstance").replace(creation.span(), code))
+    Some(Patch::new(Safety::Review, "Use CreateInstance").replace(creation.span(), code))
 }
 
 #[cfg(test)]
@@ -85,7 +85,7 @@ mod tests {
     fn a_scriptable_object_without_arguments_is_fixed() {
         fixed(
             &RULE,
-            Safety::Safe,
+            Safety::Review,
             "class S : ScriptableObject { void M() { S a = [|new()|]; } }",
             "class S : ScriptableObject { void M() { S a = ScriptableObject.CreateInstance<S>(); } }",
         );

@@ -11,7 +11,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Major,
     default: true,
     aliases: &[],
-    fix: Some(Safety::Safe),
+    fix: Some(Safety::Review),
     explanation: "
         `Resources.Load` takes a path from inside a `Resources` folder, with forward slashes and
         without an extension. For a path that matches nothing it returns null, and says nothing.
@@ -44,8 +44,8 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     }
     let message = format!("No `Resources` folder has {name}, so nothing is loaded.");
     let remedy = "Put the asset in a `Resources` folder, or correct the path.";
-    if let Some((safety, meant, file)) = meant(assets, &name) {
-        let fault = name.fault_with(safety, message, Some(meant), remedy);
+    if let Some((meant, file)) = meant(assets, &name) {
+        let fault = name.fault(message, Some(meant), remedy);
         return Some(fault.with_file_evidence(file.path(), 1, "This is the closest resource."));
     }
     let is_removed = cx.before.is_some_and(|it| is_loadable(it.assets(), path, takes_folder));
@@ -72,17 +72,13 @@ fn may_be_unversioned(assets: &Assets, path: &str, takes_folder: bool) -> bool {
 }
 
 /// The resource that the path spells in a way that Unity does not take, or else nearly spells.
-fn meant<'a>(assets: &'a Assets, name: &Name<'_>) -> Option<(Safety, &'a str, Asset<'a>)> {
+fn meant<'a>(assets: &'a Assets, name: &Name<'_>) -> Option<(&'a str, Asset<'a>)> {
     let written = name.text.replace('\\', "/").to_lowercase();
     let inner = written.rsplit("resources/").next()?.trim_start_matches('/');
     let respelt = assets.resources().find(|(own, file)| {
         let whole = format!("{own}{}", &file.name()[file.stem().len()..]);
         own.to_lowercase() == inner || whole.to_lowercase() == inner
     });
-    if let Some((own, file)) = respelt {
-        let drops_only_extension = inner == name.text.to_lowercase();
-        return Some((if drops_only_extension { Safety::Safe } else { Safety::Review }, own, file));
-    }
     let moved = || {
         let stem = inner.rsplit('/').next()?;
         assets.resources().find(|(_, file)| file.stem().to_lowercase() == stem)
@@ -91,8 +87,7 @@ fn meant<'a>(assets: &'a Assets, name: &Name<'_>) -> Option<(Safety, &'a str, As
         let nearest = name.nearest(assets.resources().map(|(own, _)| own))?;
         assets.resources().find(|&(own, _)| own == nearest)
     };
-    let (own, file) = misspelt().or_else(moved)?;
-    Some((Safety::Review, own, file))
+    respelt.or_else(misspelt).or_else(moved)
 }
 
 #[cfg(test)]
@@ -112,15 +107,15 @@ mod tests {
 
     #[test]
     fn a_misspelt_path_is_corrected() {
-        for (safety, path) in [
-            (Safety::Safe, r#""Icons/Coin.png""#),
-            (Safety::Review, r#""Assets/Art/Resources/Icons/Coin.png""#),
-            (Safety::Review, r#"@"Icons\Coin""#),
-            (Safety::Review, r#""Icon/Coin""#),
+        for path in [
+            r#""Icons/Coin.png""#,
+            r#""Assets/Art/Resources/Icons/Coin.png""#,
+            r#"@"Icons\Coin""#,
+            r#""Icon/Coin""#,
         ] {
             fixed(
                 &RULE,
-                safety,
+                Safety::Review,
                 &game(&format!("Load([|{path}|])")),
                 &game(r#"Load("Icons/Coin")"#),
             );

@@ -46,16 +46,6 @@ impl<'a> Name<'a> {
 
     /// `remedy` is for when no name is `meant`.
     pub(super) fn fault(&self, message: String, meant: Option<&str>, remedy: &str) -> Fault<'a> {
-        self.fault_with(Safety::Review, message, meant, remedy)
-    }
-
-    pub(super) fn fault_with(
-        &self,
-        safety: Safety,
-        message: String,
-        meant: Option<&str>,
-        remedy: &str,
-    ) -> Fault<'a> {
         let question = |meant| format!("Did you mean `{}`?", shortened(meant));
         let fault = Fault::new(self.site, message, meant.map_or_else(|| remedy.into(), question));
         if !self.site.contains(self.origin) {
@@ -67,7 +57,7 @@ impl<'a> Name<'a> {
             |it: &&str| !it.contains(|c: char| c.is_control() || "\"\\".contains(c));
         let meant = meant.filter(needs_no_escape).filter(|_| self.origin.is(Kind::String));
         fault.with_fix(meant.map(|meant| {
-            Patch::new(safety, format!("Change to \"{}\"", shortened(meant)))
+            Patch::new(Safety::Review, format!("Change to \"{}\"", shortened(meant)))
                 .replace(self.origin.span(), format!("\"{meant}\""))
         }))
     }

@@ -164,7 +164,7 @@ pub(super) fn repeatability<'a>(cx: &Context<'a>, expression: Node<'a>) -> Optio
     if !matches!(expression.kind(), Kind::Name | Kind::MemberAccess | Kind::This | Kind::Base) {
         return None;
     }
-    let receiver = expression.target().map_or(Some(Safety::Safe), |it| repeatability(cx, it))?;
+    let receiver = expression.target().map_or(Some(Safety::Review), |it| repeatability(cx, it))?;
     let may_run_code = match cx.symbol(expression) {
         Symbol::Member(member) => member.kind() != MemberKind::Field,
         symbol => symbol == Symbol::Unknown && expression.name_node().is_some(),

@@ -12,7 +12,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Major,
     default: true,
     aliases: &["UNT0007", "UNT0023"],
-    fix: Some(Safety::Safe),
+    fix: Some(Safety::Review),
     explanation: "
         `??` and `??=` take their right side only for a real null. A destroyed Unity object is not
         one, and in the Editor neither is an empty serialized field or a failed `GetComponent` of
@@ -105,7 +105,7 @@ mod tests {
         ] {
             fixed(
                 &RULE,
-                Safety::Safe,
+                Safety::Review,
                 &format!("Light a, b; {before}"),
                 &format!("Light a, b; {after}"),
             );

@@ -14,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Major,
     default: true,
     aliases: &["UNT0008"],
-    fix: Some(Safety::Safe),
+    fix: Some(Safety::Review),
     explanation: "
         A destroyed Unity object is not really null: Unity overloads `==` to say that it is. In the
         Editor, an empty serialized field and a failed `GetComponent` give such an object too, for
@@ -88,13 +88,13 @@ mod tests {
     fn a_statement_on_a_variable_is_fixed() {
         fixed(
             &RULE,
-            Safety::Safe,
+            Safety::Review,
             "void M(Light lamp) { [|lamp?.gameObject.SetActive(true)|]; }",
             "void M(Light lamp) { if (lamp != null) lamp.gameObject.SetActive(true); }",
         );
         fixed(
             &RULE,
-            Safety::Safe,
+            Safety::Review,
             "Animator a; void M(bool b) { if (b) [|this.a?.Play(0)|]; else return; }",
             "Animator a; void M(bool b) { if (b) { if (this.a != null) this.a.Play(0); } else return; }",
         );
@@ -126,7 +126,7 @@ mod tests {
         let before = "Animator a, b; void M() { [|a?.Play(0)|]; [|b?.Play(0)|]; a?.Play(1); }";
         let after = "Animator a, b; void M() { if (a != null) a.Play(0); \
                      if (b != null) b.Play(0); if (a != null) a.Play(1); }";
-        fixed(&RULE, Safety::Safe, before, after);
+        fixed(&RULE, Safety::Review, before, after);
         assert_eq!(flagged(&RULE, before)[0].evidence[1].note, "The same here.");
     }
 

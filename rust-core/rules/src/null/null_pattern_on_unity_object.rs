@@ -9,7 +9,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Major,
     default: true,
     aliases: &["UNT0029"],
-    fix: Some(Safety::Safe),
+    fix: Some(Safety::Review),
     explanation: "
         `is null`, `is not null` and `is { }` ask only whether the reference is really null. A
         destroyed Unity object is not, and in the Editor neither is an empty serialized field or a
@@ -88,7 +88,7 @@ fn rewrite<'a>(_: &Context<'a>, test: Node<'a>, subject: Node<'a>) -> Option<Rew
     }
     let comparison = if test.null_test()?.is_null { "== null" } else { "!= null" };
     let tail = Span::new(token_between(subject, "is", pattern)?.start, test.span().end);
-    Some(Rewrite::new(Safety::Safe, test, ("", ""), (tail, comparison.to_owned())))
+    Some(Rewrite::new(Safety::Review, test, ("", ""), (tail, comparison.to_owned())))
 }
 
 #[cfg(test)]
@@ -106,7 +106,7 @@ mod tests {
             ("[|GetComponent<Light>() is null|]", "GetComponent<Light>() == null"),
         ] {
             let case = |test| format!("Light a; bool M() => {test};");
-            fixed(&RULE, Safety::Safe, &case(before), &case(after));
+            fixed(&RULE, Safety::Review, &case(before), &case(after));
         }
     }
 

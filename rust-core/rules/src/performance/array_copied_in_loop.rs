@@ -1,4 +1,4 @@
-use linesman_csharp::{MemberKind, TypeKind};
+use linesman_csharp::MemberKind;
 
 use crate::patch::indentation_at;
 use crate::prelude::*;
@@ -10,7 +10,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Major,
     default: true,
     aliases: &["UNT0042"],
-    fix: Some(Safety::Safe),
+    fix: Some(Safety::Review),
     explanation: "
         `mesh.vertices`, `Input.touches` and many other properties of the engine look like fields,
         but build a new array each time they are read. In a loop over that array the cost is the
@@ -215,46 +215,14 @@ fn hoist<'a>(cx: &Context<'a>, read: Node<'a>, repeat: Node<'a>) -> Option<Patch
     {
         return None;
     }
-    // With another read of this name, a second fix would declare the same variable.
-    let is_safe = spelt().count() == reads.len()
-        && is_read_first(read, repeat)
-        && runs_no_other_code(cx, repeat);
     let (text, start) = (read.script().text(), repeat.span().start);
     let declaration = format!("var {name} = {};\n{}", read.text(), indentation_at(text, start));
-    let patch =
-        Patch::new(if is_safe { Safety::Safe } else { Safety::Review }, "Read the array once");
+    let patch = Patch::new(Safety::Review, "Read the array once");
     Some(
         reads
             .iter()
             .fold(patch.insert(start, declaration), |patch, it| patch.replace(it.span(), name)),
     )
-}
-
-/// Even a loop that makes no pass reads it, so its owner cannot be null.
-fn is_read_first<'a>(read: Node<'a>, repeat: Node<'a>) -> bool {
-    !repeat.is(Kind::Do)
-        && repeat.condition().is_some_and(|test| {
-            test.operator().is_comparison()
-                && test.children().any(|side| side.target() == Some(read))
-        })
-}
-
-fn runs_no_other_code<'a>(cx: &Context<'a>, repeat: Node<'a>) -> bool {
-    let is_local = |it: Node<'a>| matches!(cx.symbol(it), Symbol::Local(_));
-    repeat.descendants().all(|node| match node.kind() {
-        Kind::Invocation | Kind::New => cx
-            .call(node)
-            .and_then(|it| it.owner())
-            .is_some_and(|it| it.library_index().is_some() && it.kind() == TypeKind::Struct),
-        _ if node.is_written() => {
-            is_local(node)
-                || node.is(Kind::ElementAccess)
-                    && node.target().is_some_and(|it| cx.type_of(it).as_array().is_some())
-        }
-        _ => cx
-            .member(node)
-            .is_none_or(|it| it.kind() == MemberKind::Field || it.declaration().is_none()),
-    })
 }
 
 #[cfg(test)]
@@ -307,14 +275,12 @@ mod tests {
     }
 
     #[test]
-    fn the_fix_is_safe_only_if_nothing_else_runs_in_the_loop() {
-        for (safety, step) in [(Safety::Safe, "var size = Mathf.Abs"), (Safety::Review, "print")] {
-            let repeat = |first, second| {
-                format!("for (int i = 0; i < {first}.Length; i++) {{ {step}({second}[i].x); }}")
-            };
-            let after = format!("var uv = mesh.uv;\n{}", repeat("uv", "uv"));
-            fixed(&RULE, safety, &method(&repeat("[|mesh.uv|]", "mesh.uv")), &method(&after));
-        }
+    fn the_fix_reads_the_array_before_the_loop() {
+        let repeat = |first, second| {
+            format!("for (int i = 0; i < {first}.Length; i++) {{ print({second}[i].x); }}")
+        };
+        let after = format!("var uv = mesh.uv;\n{}", repeat("uv", "uv"));
+        fixed(&RULE, Safety::Review, &method(&repeat("[|mesh.uv|]", "mesh.uv")), &method(&after));
         let taken = "var uv = 1; for (int i = 0; i < [|mesh.uv|].Length; i++) {}";
         assert_eq!(flagged(&RULE, &method(taken))[0].fix, None);
     }

@@ -53,7 +53,12 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
     let name = method.name();
     let message = format!("`{name}` is empty, but Unity still spends time calling it.");
     let removed = with_own_lines(declaration.script().text(), with_documentation(declaration));
-    let patch = Patch::new(Safety::Safe, format!("Remove `{name}`")).replace(removed, "");
+    // Code that is not at hand may call a visible method, and a string may name any.
+    let is_unnamed = method.is_private()
+        && !method.owner().files().any(|file| cx.has_uncompiled_mention(file, name))
+        && !cx.mentions(name).any(|it| it.is(Kind::String));
+    let safety = if is_unnamed { Safety::Safe } else { Safety::Review };
+    let patch = Patch::new(safety, format!("Remove `{name}`")).replace(removed, "");
     let fault = Fault::new(declaration, message, "Remove the method.");
     Some(fault.spanning(declaration.name_node()?.span()).with_fix(patch))
 }
@@ -122,11 +127,21 @@ mod tests {
 
     #[test]
     fn the_method_is_removed_safely_unless_its_comments_go_too() {
-        let before = "int a;\nvoid [|Update|]()\n{\n\n}\npublic void [|OnGUI|]() { }\nint b;";
+        let before = "int a;\nvoid [|Update|]()\n{\n\n}\nvoid [|OnGUI|]() { }\nint b;";
         fixed(&RULE, Safety::Safe, before, "int a;\nint b;");
         let documented = "/// <summary>Moves.</summary>\nvoid [|FixedUpdate|]() { }\nint b;";
         fixed(&RULE, Safety::Review, documented, "int b;");
         fixed(&RULE, Safety::Review, "void [|Update|]() { /* Move(); */ }\nint b;", "int b;");
+    }
+
+    #[test]
+    fn a_method_that_unseen_code_may_call_is_removed_under_review() {
+        fixed(&RULE, Safety::Review, "public void [|Update|]() { }\nint b;", "int b;");
+        for caller in
+            [r#"void M() { Invoke("Update", 1); }"#, "#if X\nvoid M() { Update(); }\n#endif"]
+        {
+            fixed(&RULE, Safety::Review, &format!("void [|Update|]() {{ }}\n{caller}"), caller);
+        }
     }
 
     #[test]

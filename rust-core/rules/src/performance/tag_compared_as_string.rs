@@ -40,11 +40,12 @@ fn check<'a>(cx: &Context<'a>, comparison: Node<'a>) -> Option<Fault<'a>> {
     {
         return None;
     }
-    let exists = is_tag(other) && !other.is(Kind::ConditionalAccess)
+    let exists = is_tag(other) && ![tag, other].iter().any(|it| it.is(Kind::ConditionalAccess))
         || name.is_some_and(|it| cx.assets().has_tag(it));
     let message = format!("`{}` makes a new string only to compare it.", excerpt(tag));
     let patch = Patch::new(if exists { Safety::Safe } else { Safety::Review }, "Use CompareTag")
-        .replace(comparison.span(), compare_tag(comparison, tag, other));
+        .replace(comparison.span(), compare_tag(comparison, tag, other))
+        .naming(cx, past_null_tests(tag), "CompareTag");
     Some(Fault::new(comparison, message, "Use `CompareTag`.").with_fix(patch))
 }
 

@@ -33,12 +33,12 @@ fn check<'a>(cx: &Context<'a>, lookup: Node<'a>) -> Option<Fault<'a>> {
     }
     let message = format!("`{name}` is given a `typeof`, so its result is not typed.");
     let suggestion = format!("Use `{name}<{}>`.", excerpt(sought));
-    Some(Fault::new(lookup, message, suggestion).with_fix(generic_call(lookup, sought)))
+    Some(Fault::new(lookup, message, suggestion).with_fix(generic_call(cx, lookup, sought)))
 }
 
 /// Only where the result is cast to the same type, so that the expression keeps its type. A cast
 /// of the array forms fails, and would begin to work.
-fn generic_call<'a>(lookup: Node<'a>, sought: Node<'a>) -> Option<Patch> {
+fn generic_call<'a>(cx: &Context<'a>, lookup: Node<'a>, sought: Node<'a>) -> Option<Patch> {
     let cast = lookup.parent().filter(|it| matches!(it.kind(), Kind::Cast | Kind::As))?;
     if !cast.written_type()?.is_same_code(sought) || lookup.name().contains("Components") {
         return None;
@@ -47,7 +47,11 @@ fn generic_call<'a>(lookup: Node<'a>, sought: Node<'a>) -> Option<Patch> {
     let call = format!("{}<{}>({})", lookup.target()?.text(), sought.text(), rest.join(", "));
     // Older versions lack some generic overloads that take more arguments.
     let safety = if rest.is_empty() { Safety::Safe } else { Safety::Review };
-    Some(Patch::new(safety, "Use the generic form").replace(cast.span(), call))
+    Some(Patch::new(safety, "Use the generic form").replace(cast.span(), call).naming(
+        cx,
+        lookup,
+        lookup.name(),
+    ))
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ namespace Linesman.MonoTests
     {
         public const string TagRule = "tag-compared-as-string";
 
-        /// <summary>A minor finding on line 8 and a major one on line 9, each with a safe fix.</summary>
+        /// <summary>A minor finding on line 8 and a major one on line 9, each with a fix.</summary>
         public const string Enemy = @"using UnityEngine;
 
 public class Enemy : MonoBehaviour
