@@ -16,7 +16,7 @@ const CODE: &str = "
             foreach (var (k, v) in map) throw new E { };
             switch (s) { }
             using (var r = Open()) try { t += u * -w; } catch (E) when (z) { } finally { }
-            _ = o?.Name ?? xs?[5] ?? xs[6];
+            _ = (o?.Name, xs?[5], xs[6]);
             _ = o is int n ? (int)o : o as C;
             await Run(() => typeof(A), o is C);
         }
