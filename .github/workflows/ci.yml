@@ -30,4 +30,6 @@ jobs:
         uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      - name: Let bubblewrap and Chromium make their sandboxes
+        run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

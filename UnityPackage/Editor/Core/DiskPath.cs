@@ -38,6 +38,8 @@ namespace Linesman.Core
 
         public static string Name(string path) => path.Substring(path.LastIndexOf('/') + 1);
 
+        public static bool IsInPackageCache(string path) => path.Contains("/Library/PackageCache/");
+
         public static bool IsScript(string path) => path.EndsWith(".cs", StringComparison.OrdinalIgnoreCase);
     }
 }

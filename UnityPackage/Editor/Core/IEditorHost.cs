@@ -1,3 +1,5 @@
+using System.Collections.Generic;
+
 namespace Linesman.Core
 {
     /// <summary>All that the core assembly asks of Unity.</summary>
@@ -9,8 +11,16 @@ namespace Linesman.Core
         /// <summary>Where this package is, as a <see cref="DiskPath"/>.</summary>
         string PackageRoot { get; }
 
-        /// <summary>Which library this process has loaded, or empty. It lasts until Unity quits.</summary>
-        string LoadedLibrary { get; set; }
+        bool IsPlaying { get; }
+
+        /// <summary>Whether the user lets Unity import changed files by itself.</summary>
+        bool AutoRefreshes { get; }
+
+        /// <summary>Whether Unity is the program that the user is working in.</summary>
+        bool IsInForeground { get; }
+
+        bool IsWindowOpen { get; }
+        bool IsWindowFocused { get; }
 
         /// <summary>The names of the open scenes, and of an open prefab, that have changes to save.</summary>
         string[] UnsavedScenes { get; }
@@ -26,13 +36,19 @@ namespace Linesman.Core
         /// <summary>Imports the files that Linesman has changed. A domain reload may follow.</summary>
         void RefreshAssets();
 
-        /// <summary>Imports a library that has just appeared, and reloads the domain.</summary>
-        void ReloadPackage();
+        /// <summary>Has Unity's version control, if there is any, check the files out.</summary>
+        void CheckOut(IEnumerable<string> paths);
 
         void OpenInIde(string path, int line);
 
         /// <summary>Selects a file or folder in the Project window. A .meta file stands for its asset.</summary>
         void SelectAsset(string path);
+
+        /// <summary>
+        /// Opens a scene or prefab and selects the object. Without one, selects the asset. A file that is no
+        /// asset opens in the IDE, at the line.
+        /// </summary>
+        void Reveal(string path, AssetObject target, int line = 1);
 
         void OpenPreferences();
         void Copy(string text);
@@ -44,6 +60,9 @@ namespace Linesman.Core
 
         /// <summary>Asks in a dialog, and waits for the answer.</summary>
         bool Confirm(string title, string question, string yes);
+
+        /// <summary>Empty if the user cancels.</summary>
+        string AskWhereToSave(string title, string name, string extension);
 
         /// <summary>Opens a file in the program that the system has for its kind.</summary>
         void OpenFile(string path);

@@ -6,12 +6,16 @@ namespace Linesman.Core
     /// <summary>Everything that Linesman knows and does in one Editor. For the main thread only.</summary>
     internal sealed class Session
     {
+        // Job ids mean something only to the library that gave them.
+        readonly string library;
+
         /// <param name="snapshot">From <see cref="Suspend"/>, or empty for a new Editor.</param>
         public Session(IEditorHost host, string snapshot)
         {
             Host = host;
             Jobs = new JobRunner(Request.StartLog(host.ProjectRoot), NotifyProgressed);
             Installation = new Installation(this);
+            library = Installation.Library.Stamp;
             Reviews = new ReviewHistory(this);
             Commit = new ChangeReviews(this);
             Baseline = new Baseline(this);
@@ -21,6 +25,8 @@ namespace Linesman.Core
             Reactions = new Reactions(this);
             Question = new Question(this);
             Edits = new EditHistory(this);
+            Imports = new Imports(this);
+            Export = new Export(this);
             Settings = new TeamSettings(this);
             Rules = new RuleCatalog(this);
             Tests = new TestRuns(this);
@@ -30,6 +36,8 @@ namespace Linesman.Core
 
             using var reader = Snapshot.Open(snapshot);
             Installation.Restore(reader);
+            IsResumed = reader.ReadBoolean() && reader.ReadString() == library;
+            if (!IsResumed) return;
             Reviews.Restore(reader);
             Commit.Restore(reader);
             Baseline.Restore(reader);
@@ -37,6 +45,8 @@ namespace Linesman.Core
             Reactions.Restore(reader);
             Question.Restore(reader);
             Edits.Restore(reader);
+            Imports.Restore(reader);
+            Export.Restore(reader);
             Settings.Restore(reader);
             Tests.Restore(reader);
             Explanations.Restore(reader);
@@ -58,11 +68,16 @@ namespace Linesman.Core
         public Reactions Reactions { get; }
         public Question Question { get; }
         public EditHistory Edits { get; }
+        public Imports Imports { get; }
+        public Export Export { get; }
         public TeamSettings Settings { get; }
         public RuleCatalog Rules { get; }
         public TestRuns Tests { get; }
         public Explanations Explanations { get; }
         public FixLoop Fix { get; }
+
+        /// <summary>False in an Editor that has just started, and after an update of the package.</summary>
+        public bool IsResumed { get; }
 
         /// <summary>The last thing that failed beside the results, such as a refused fix. May be null.</summary>
         public Error Notice { get; private set; }
@@ -74,7 +89,8 @@ namespace Linesman.Core
             Jobs.Tick();
             Installation.Tick();
             Reviews.Tick();
-            Commit.Reviews.Tick();
+            Commit.Tick();
+            Imports.Tick();
             Tests.Tick();
             Fix.Tick();
         }
@@ -114,6 +130,11 @@ namespace Linesman.Core
             var snapshot = Snapshot.Write(writer =>
             {
                 Installation.Save(writer);
+                // After an update the next domain has another library, so this one's jobs end here.
+                var goesOn = Installation.Library.Stamp == library;
+                writer.Write(goesOn);
+                if (!goesOn) return;
+                writer.Write(library);
                 Reviews.Save(writer);
                 Commit.Save(writer);
                 Baseline.Save(writer);
@@ -121,6 +142,8 @@ namespace Linesman.Core
                 Reactions.Save(writer);
                 Question.Save(writer);
                 Edits.Save(writer);
+                Imports.Save(writer);
+                Export.Save(writer);
                 Settings.Save(writer);
                 Tests.Save(writer);
                 Explanations.Save(writer);

@@ -6,6 +6,8 @@ namespace Linesman.Core
     /// <summary>The project's linesman.toml, which only the core reads and writes.</summary>
     internal sealed class TeamSettings
     {
+        const string FileName = "linesman.toml";
+
         readonly Session session;
 
         // For each running write, whether it excludes a path.
@@ -32,6 +34,7 @@ namespace Linesman.Core
         /// <summary>Writes the change, then brings the results in line with it.</summary>
         public void Change(SettingsChange change)
         {
+            session.Host.CheckOut(new[] { DiskPath.Of(session.Host.ProjectRoot, FileName) });
             var job = session.Jobs.Start(Request.Settings(session.Host.ProjectRoot, change), Written);
             writes.Add(job, change.Path != null);
             session.SetNotice(null);

@@ -8,7 +8,7 @@ using PackageInfo = UnityEditor.PackageManager.PackageInfo;
 
 namespace Linesman.Integration
 {
-    /// <summary>The package's own arrival, update and removal.</summary>
+    /// <summary>The package's own arrival and removal.</summary>
     internal static class PackageEvents
     {
         [InitializeOnLoadMethod]
@@ -22,19 +22,29 @@ namespace Linesman.Integration
         // Unity raises it after the reload, so this is the new package's code.
         static void Arrived(PackageRegistrationEventArgs change)
         {
-            if (Application.isBatchMode) return;
-            var isStale = HasUs(change.changedTo) && EditorSession.Current.Host.LoadedLibrary != "";
-            if (HasUs(change.added) || isStale) EditorApplication.delayCall += LinesmanWindow.Open;
+            if (HasUs(change.added) && !Application.isBatchMode) EditorApplication.delayCall += LinesmanWindow.Open;
         }
 
+        // Checking out a branch without the package raises this too, so nothing is deleted here.
         static void Leaving(PackageRegistrationEventArgs change)
         {
             if (!HasUs(change.removed) || HasUs(change.added)) return;
             LinesmanWindow.CloseIfOpen();
-            var failure = Removal.Run(EditorSession.Current);
             EditorSession.End();
+        }
+
+        [MenuItem("Tools/Linesman/Remove Linesman's files...")]
+        static void RemoveFiles()
+        {
+            var host = EditorSession.Current.Host;
+            if (!Removal.IsWanted(host)) return;
+            LinesmanWindow.CloseIfOpen();
+            EditorSession.Discard();
             StoredSettings.RemoveAll();
-            if (failure != null) Debug.LogWarning($"Linesman has left some of its files behind. {Wording.Literal(failure.Message)}");
+            if (Removal.Run(host) is { } failure)
+            {
+                Debug.LogWarning($"Linesman has left some of its files behind. {Wording.Literal(failure.Message)}");
+            }
         }
 
         static bool HasUs(IEnumerable<PackageInfo> packages) =>

@@ -20,7 +20,9 @@ namespace Linesman.Integration
         {
             page = new SettingsPage(EditorSession.Current);
             AddSwitch("Review scripts when they are saved", PersonalSettings.ReviewOnSave);
-            AddSwitch("Show badges in the Project window", PersonalSettings.Badges);
+            AddSwitch("Review the project when Unity starts", PersonalSettings.ReviewOnStart);
+            AddSwitch("Show badges in the Project window and the Hierarchy", PersonalSettings.Badges);
+            AddSwitch("Stop a player build on a blocker", PersonalSettings.CheckBeforeBuild);
             rootElement.Add(page);
         }
 

@@ -2,6 +2,7 @@ using System.Collections.Generic;
 using System.Linq;
 using Linesman.Core;
 using UnityEditor;
+using UnityEditor.ShortcutManagement;
 using UnityEngine;
 
 namespace Linesman.Integration
@@ -12,6 +13,17 @@ namespace Linesman.Integration
         const string ComponentItem = "CONTEXT/MonoBehaviour/Review with Linesman";
 
         static readonly List<string> ComponentScripts = new List<string>();
+
+        /// <summary>Empty for a missing script.</summary>
+        public static string ScriptOf(MonoBehaviour behaviour)
+        {
+            var script = behaviour == null ? null : MonoScript.FromMonoBehaviour(behaviour);
+            return script == null ? "" : AssetDatabase.GetAssetPath(script);
+        }
+
+        [Shortcut("Linesman/Review", KeyCode.R, ShortcutModifiers.Alt | ShortcutModifiers.Shift)]
+        static void ReviewSelectionOrProject() =>
+            LinesmanWindow.Review(UnityHost.SelectedAssets.DefaultIfEmpty(EditorSession.Current.Host.ProjectRoot));
 
         [MenuItem(AssetsItem, false, 1100)]
         static void ReviewSelection() => LinesmanWindow.Review(UnityHost.SelectedAssets);
@@ -38,11 +50,6 @@ namespace Linesman.Integration
             LinesmanWindow.Review(scripts);
         }
 
-        static string ScriptOf(MenuCommand command)
-        {
-            var behaviour = command.context as MonoBehaviour;
-            var script = behaviour == null ? null : MonoScript.FromMonoBehaviour(behaviour);
-            return script == null ? "" : AssetDatabase.GetAssetPath(script);
-        }
+        static string ScriptOf(MenuCommand command) => ScriptOf(command.context as MonoBehaviour);
     }
 }

@@ -10,15 +10,16 @@ namespace Linesman.Integration
         static void OnPostprocessAllAssets(string[] imported, string[] deleted, string[] moved, string[] movedFrom)
         {
             if (!EditorSession.IsActive) return;
-            if (moved.Length > 0 || deleted.Length > 0) ProjectBadges.ForgetPaths();
+            if (moved.Length > 0 || deleted.Length > 0) Badges.ForgetPaths();
 
-            var saved = imported.Union(moved).Where(DiskPath.IsScript).ToArray();
-            var changed = saved.Concat(deleted.Where(DiskPath.IsScript)).Select(UnityHost.OnDisk);
-            EditorSession.Current.Explanations.ScriptsChanged(changed.ToArray());
-            var reviews = EditorSession.Current.Reviews;
-            reviews.Refresh();
-            EditorSession.Current.Commit.Reviews.Refresh();
-            if (PersonalSettings.ReviewOnSave.IsOn) reviews.UpdateSaved(saved.Select(UnityHost.OnDisk));
+            var session = EditorSession.Current;
+            var saved = imported.Union(moved).Where(DiskPath.IsScript).Select(UnityHost.OnDisk).ToArray();
+            var changed = saved.Concat(deleted.Where(DiskPath.IsScript).Select(UnityHost.OnDisk)).ToArray();
+            session.Imports.Forget(changed);
+            session.Explanations.ScriptsChanged(changed);
+            session.Reviews.Refresh();
+            if (imported.Length + deleted.Length + moved.Length > 0) session.Commit.FilesChanged();
+            if (PersonalSettings.ReviewOnSave.IsOn) session.Reviews.UpdateSaved(saved);
         }
     }
 }

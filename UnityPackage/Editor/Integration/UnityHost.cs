@@ -13,8 +13,6 @@ namespace Linesman.Integration
 {
     internal sealed class UnityHost : IEditorHost
     {
-        const string LoadedLibraryKey = "Linesman.LoadedLibrary";
-
         /// <summary>Set by the assembly that only a project with the Test Framework compiles.</summary>
         public static ITestRunner InstalledRunner { get; set; }
 
@@ -27,12 +25,14 @@ namespace Linesman.Integration
         public string[] SelectedScripts => SelectedAssets.Where(DiskPath.IsScript).Select(OnDisk).ToArray();
         public ITestRunner TestRunner => InstalledRunner;
         public string Clipboard => GUIUtility.systemCopyBuffer;
+        public bool IsPlaying => EditorApplication.isPlayingOrWillChangePlaymode || EditorApplication.isPlaying;
+        public bool IsInForeground => InternalEditorUtility.isApplicationActive;
+        public bool IsWindowOpen => EditorWindow.HasOpenInstances<LinesmanWindow>();
+        public bool IsWindowFocused => EditorWindow.focusedWindow is LinesmanWindow;
 
-        public string LoadedLibrary
-        {
-            get => SessionState.GetString(LoadedLibraryKey, "");
-            set => SessionState.SetString(LoadedLibraryKey, value);
-        }
+        // Unity has no API for this preference. The second key is that of its earlier versions.
+        public bool AutoRefreshes =>
+            EditorPrefs.GetInt("kAutoRefreshMode", EditorPrefs.GetBool("kAutoRefresh", true) ? 1 : 0) != 0;
 
         public string[] UnsavedScenes
         {
@@ -53,26 +53,38 @@ namespace Linesman.Integration
         /// <summary>Where an asset is on disk. A package's path is virtual: its folder may be anywhere.</summary>
         public static string OnDisk(string assetPath) => DiskPath.Of(Root, FileUtil.GetPhysicalPath(assetPath));
 
+        /// <summary>The reverse of <see cref="OnDisk"/>.</summary>
+        public static string AssetPath(string path)
+        {
+            var logical = FileUtil.GetLogicalPath(path);
+            return DiskPath.IsInside(logical, Root) ? DiskPath.Relative(Root, logical) : logical;
+        }
+
         public void RefreshAssets() => AssetDatabase.Refresh();
 
-        public void ReloadPackage()
-        {
-            AssetDatabase.Refresh();
-            EditorUtility.RequestScriptReload();
-        }
+        // A file that stays read-only is refused by the core, which says so.
+        public void CheckOut(IEnumerable<string> paths) =>
+            AssetDatabase.MakeEditable(paths.Where(File.Exists).Select(AssetPath).ToArray());
 
         public void OpenInIde(string path, int line) => InternalEditorUtility.OpenFileAtLineExternal(path, line);
 
-        public void SelectAsset(string path)
+        public void SelectAsset(string path) => Reveal(path, null);
+
+        public void Reveal(string path, AssetObject target, int line = 1)
         {
             const string meta = ".meta";
-            if (path.EndsWith(meta, StringComparison.Ordinal)) path = path.Substring(0, path.Length - meta.Length);
-            var logical = FileUtil.GetLogicalPath(path);
-            if (DiskPath.IsInside(logical, ProjectRoot)) logical = DiskPath.Relative(ProjectRoot, logical);
-            var asset = AssetDatabase.LoadMainAssetAtPath(logical);
-            if (asset == null) return;
-            Selection.activeObject = asset;
-            EditorGUIUtility.PingObject(asset);
+            var isMeta = path.EndsWith(meta, StringComparison.Ordinal);
+            var assetPath = AssetPath(isMeta ? path.Substring(0, path.Length - meta.Length) : path);
+            var shown = AssetDatabase.LoadMainAssetAtPath(assetPath);
+            if (shown == null)
+            {
+                OpenInIde(path, line);
+                return;
+            }
+            // Unity opens nothing in its package cache for editing.
+            var found = target == null || DiskPath.IsInPackageCache(path) ? null : AssetObjects.Open(assetPath, target);
+            Selection.activeObject = found != null ? found : shown;
+            EditorGUIUtility.PingObject(Selection.activeObject);
         }
 
         public void OpenPreferences() => PreferencesProvider.Open();
@@ -82,6 +94,9 @@ namespace Linesman.Integration
 
         public bool Confirm(string title, string question, string yes) =>
             !Application.isBatchMode && EditorUtility.DisplayDialog(title, question, yes, "Cancel");
+
+        public string AskWhereToSave(string title, string name, string extension) =>
+            EditorUtility.SaveFilePanel(title, ProjectRoot, name, extension);
 
         public void OpenFile(string path) => EditorUtility.OpenWithDefaultApp(path);
     }

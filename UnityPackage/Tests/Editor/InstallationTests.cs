@@ -38,16 +38,6 @@ namespace Linesman.EditModeTests
         }
 
         [Test]
-        public void TheLibraryIsForTheEditorAlone()
-        {
-            var path = $"Packages/{Installation.PackageName}/{Platform.Current.LibraryPath}";
-            var importer = (PluginImporter)AssetImporter.GetAtPath(path);
-            Assert.That(importer.GetCompatibleWithEditor());
-            Assert.That(importer.GetCompatibleWithAnyPlatform(), Is.False);
-            Assert.That(importer.GetCompatibleWithPlatform(EditorUserBuildSettings.activeBuildTarget), Is.False);
-        }
-
-        [Test]
         public void TheCommandLineIsInThePackage() =>
             Assert.That(File.Exists(DiskPath.Of(new UnityHost().PackageRoot, Platform.Current.CliPath)));
 
@@ -71,13 +61,14 @@ namespace Linesman.EditModeTests
         [Test]
         public void TheTestRunnerBridgeSeesThisRun()
         {
-            Assume.That(!UnityEngine.Application.isBatchMode, "The bridge is off in batch mode.");
+            if (UnityEngine.Application.isBatchMode) Assert.Ignore("The bridge is off in batch mode.");
             Assert.That(new UnityHost().TestRunner.Obstacle, Is.EqualTo(Obstacle.AnotherRun));
         }
 
         static Response Ask(Request request)
         {
-            var job = Job.Await(request, TimeSpan.FromMinutes(5));
+            _ = EditorSession.Current;
+            var job = Job.Await(request, _ => false);
             Assert.That(job.Error?.ToString(), Is.Null);
             return job.Response;
         }

@@ -2,6 +2,7 @@
 
 mod connection;
 mod doctor;
+mod export;
 mod jobs;
 mod log;
 mod model_review;
@@ -67,10 +68,16 @@ impl Engine {
                 Response::Preview(edits::preview(&root, &edits)?)
             }
             Request::ApplyEdits { root, edits } => Response::Applied(edits::apply(&root, &edits)?),
-            Request::Suppress { root, path, rule, line, content_hash } => {
-                let suppress = || edits::suppress(&root, &path, &rule, line, &content_hash);
-                Response::Applied(on_workers(suppress)?)
+            Request::ApplyFixes { root, fixes } => {
+                Response::Applied(edits::apply_fixes(&root, &fixes)?)
             }
+            Request::Suppress { root, suppression } => {
+                Response::Applied(on_workers(|| edits::suppress(&root, &[suppression]))?)
+            }
+            Request::SuppressAll { root, suppressions } => {
+                Response::Applied(on_workers(|| edits::suppress(&root, &suppressions))?)
+            }
+            Request::Export(request) => Response::Export(export::run(request, cancel, progress)?),
             Request::Settings { root, changes } => {
                 Response::Settings(settings::change(&root, &changes)?)
             }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use linesman_review::on_workers;
 use linesman_schema::{Cancel, Result, SCHEMA_VERSION, Versioning};
-use linesman_workspace::{Root, Snapshot, has_git, settings_root};
+use linesman_workspace::{Root, Snapshot, has_git, settings_root, state_files};
 
 use crate::settings::existing_folder;
 
@@ -28,5 +28,6 @@ fn versioning(root: &Root) -> Versioning {
         schema: SCHEMA_VERSION,
         has_git: has_git(&root.path),
         snapshot: Snapshot::describe(root),
+        watched: state_files(&root.path).iter().map(|path| path.display().to_string()).collect(),
     }
 }

@@ -4,10 +4,12 @@ use std::sync::Mutex;
 
 use linesman_engine::Engine;
 use linesman_schema::protocol::{
-    Applied, LineChange, Request, Response, ReviewRequest, RuleLevel, SettingsChange, TokenKind,
-    UnsavedFile,
+    Applied, ExportFormat, ExportRequest, LineChange, Request, Response, ReviewRequest, RuleLevel,
+    SettingsChange, Suppression, TokenKind, UnsavedFile,
 };
-use linesman_schema::{Cancel, ContentHash, Edit, ErrorCode, Report, Result};
+use linesman_schema::{
+    Cancel, ContentHash, Edit, ErrorCode, Finding, FindingSource, Report, Result,
+};
 use linesman_workspace::testing::Tree;
 
 const RULE: &str = "tag-compared-as-string";
@@ -99,12 +101,87 @@ fn a_suppression_silences_its_finding_unless_the_file_has_changed() {
         let tree = Tree::new(&[(PATH, DOOR)]);
         let content_hash = review(whole_project(&tree)).texts.remove(0).content_hash;
         let (root, path, rule) = (tree.at(""), PATH.into(), RULE.into());
-        let request = Request::Suppress { root, path, rule, line, content_hash };
+        let suppression = Suppression { path, rule, line, content_hash };
+        let request = Request::Suppress { root, suppression };
         applied(request.clone()).unwrap();
         let report = review(whole_project(&tree));
         assert_eq!((report.findings.len(), report.stats.suppressed), (0, 1));
         assert_eq!(applied(request).unwrap_err().code, ErrorCode::FileChanged);
     }
+}
+
+#[test]
+fn many_fixes_are_one_step_and_one_that_overlaps_is_left_out() {
+    let gate = DOOR.replace("Door", "Gate");
+    let tree = Tree::new(&[(PATH, DOOR), ("Assets/Gate.cs", &gate)]);
+    let findings = review(whole_project(&tree)).findings;
+    let mut fixes: Vec<_> = findings.into_iter().filter_map(|finding| finding.fix).collect();
+    fixes.extend_from_within(..);
+    fixes[3].edits[0].text = "rival".into();
+
+    let done = applied(Request::ApplyFixes { root: tree.at(""), fixes }).unwrap();
+    assert_eq!((done.paths.len(), done.left_out), (2, 1));
+    assert_eq!(tree.read("Assets/Gate.cs"), tree.read(PATH).replace("Door", "Gate"));
+    assert_eq!(review(whole_project(&tree)).findings, []);
+    apply(&tree, &done.undo).unwrap();
+    assert_eq!([tree.read(PATH), tree.read("Assets/Gate.cs")], [DOOR, &gate]);
+}
+
+#[test]
+fn many_suppressions_are_one_step_with_one_comment_for_each_rule_and_line() {
+    let door = DOOR.replace("\"Player\"", "\"Player\" || tag == \"Hero\"");
+    let tree = Tree::new(&[(PATH, &door), ("Assets/Gate.cs", &DOOR.replace("Door", "Gate"))]);
+    let report = review(whole_project(&tree));
+    let suppression = |finding: &Finding, rule: &str| {
+        let text = report.texts.iter().find(|text| text.path == finding.path).unwrap();
+        let (path, content_hash) = (text.path.clone(), text.content_hash.clone());
+        Suppression { path, rule: rule.into(), line: Some(finding.line), content_hash }
+    };
+    let both = |finding| [RULE, "empty-update-message"].map(|rule| suppression(finding, rule));
+    let suppressions = report.findings.iter().flat_map(both).collect();
+
+    let done = applied(Request::SuppressAll { root: tree.at(""), suppressions }).unwrap();
+    assert_eq!(review(whole_project(&tree)).stats.suppressed, 3);
+    assert_eq!(tree.read(PATH).matches("linesman-ignore").count(), 2);
+    apply(&tree, &done.undo).unwrap();
+    assert_eq!(tree.read(PATH), door);
+}
+
+#[test]
+fn nothing_is_written_into_the_package_cache() {
+    const PACKAGE: &str = "Library/PackageCache/com.a.b@1.0.0";
+    let path = format!("{PACKAGE}/Door.cs");
+    let manifest = format!("{PACKAGE}/package.json");
+    let tree = Tree::new(&[(PATH, DOOR), (&path, DOOR), (&manifest, "{}")]);
+    let edit = Edit { path: path.clone(), ..all_edits(&tree).remove(0) };
+    assert!(apply(&tree, &[edit]).unwrap_err().message.contains("package cache"));
+
+    let paths = vec![tree.at(&path)];
+    let report = review(ReviewRequest { paths, fix: true, ..whole_project(&tree) });
+    assert_eq!((report.findings.len(), report.stats.fixed), (1, 0));
+    assert_eq!(tree.read(&path), DOOR);
+
+    run(Request::Init { root: tree.at(PACKAGE) }).ok();
+    assert!(!tree.at(PACKAGE).join("linesman.toml").exists());
+}
+
+#[test]
+fn an_export_has_the_rules_findings_and_those_that_a_model_gave_earlier() {
+    let tree = Tree::new(&[(PATH, DOOR)]);
+    let Report { mut findings, texts, .. } = review(whole_project(&tree));
+    (findings[0].source, findings[0].message) = (FindingSource::Model, "Any door opens.".into());
+    findings[0].fingerprint = "0".repeat(16);
+    for (format, start) in
+        [(ExportFormat::Html, '<'), (ExportFormat::Markdown, '#'), (ExportFormat::Sarif, '{')]
+    {
+        let review = ReviewRequest { fix: true, select: Vec::new(), ..whole_project(&tree) };
+        let request =
+            ExportRequest { review, format, findings: findings.clone(), texts: texts.clone() };
+        let Ok(Response::Export(export)) = run(Request::Export(request)) else { panic!() };
+        assert!(export.text.starts_with(start), "{format:?}");
+        assert!(export.text.contains("CompareTag") && export.text.contains("Any door opens"));
+    }
+    assert_eq!(tree.read(PATH), DOOR);
 }
 
 #[test]
@@ -136,7 +213,10 @@ fn no_request_reaches_outside_its_root() {
         Request::Source { root: root.clone(), path: path.clone(), staged: true, line: None },
         Request::PreviewEdits { root: root.clone(), edits: edits.clone() },
         Request::ApplyEdits { root: root.clone(), edits },
-        Request::Suppress { root, path, rule: RULE.into(), line: None, content_hash },
+        Request::Suppress {
+            root,
+            suppression: Suppression { path, rule: RULE.into(), line: None, content_hash },
+        },
     ] {
         assert_eq!(run(request).unwrap_err().code, ErrorCode::BadRequest);
     }

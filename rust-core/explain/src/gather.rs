@@ -105,6 +105,7 @@ impl<'a> Gathered<'a> {
             self.tests.push(TestResult {
                 name: redact(&case.name),
                 status: case.status,
+                duration_ms: case.duration_ms,
                 flaky: false,
             });
         }

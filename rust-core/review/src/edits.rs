@@ -1,12 +1,13 @@
 //! Edits that a person has chosen: previewing them, applying them and taking them back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
-use linesman_schema::protocol::{Applied, DiffLine, FileDiff, LineChange, Preview};
-use linesman_schema::{ContentHash, Edit, Error, ErrorCode, LineIndex, Result};
+use linesman_rules::{apply_edits, suppression_edit};
+use linesman_schema::protocol::{Applied, DiffLine, FileDiff, LineChange, Preview, Suppression};
+use linesman_schema::{ContentHash, Edit, Error, ErrorCode, Fix, LineIndex, Result};
 use linesman_workspace::settings::finding_id;
 use linesman_workspace::{TextFile, paths};
 use similar::{ChangeTag, DiffTag, TextDiff};
@@ -25,27 +26,58 @@ pub fn preview(root: &Path, edits: &[Edit]) -> Result<Preview> {
 
 /// Changes every file or none.
 pub fn apply(root: &Path, edits: &[Edit]) -> Result<Applied> {
-    let changes = patched(root, edits)?;
+    write(&patched(root, edits)?)
+}
+
+/// Takes each fix whole, unless it overlaps an earlier one.
+pub fn apply_fixes(root: &Path, fixes: &[Fix]) -> Result<Applied> {
+    let (mut taken, mut left_out) = (BTreeMap::<_, Vec<&Edit>>::new(), 0);
+    for fix in fixes {
+        let earlier = |edit: &Edit| taken.get(&edit.path).map_or(&[][..], Vec::as_slice);
+        // Two fixes may both add the same `using`.
+        let new: Vec<_> = fix.edits.iter().filter(|edit| !earlier(edit).contains(edit)).collect();
+        if new.iter().any(|edit| earlier(edit).iter().any(|other| collide(edit, other))) {
+            left_out += 1;
+            continue;
+        }
+        new.into_iter().for_each(|edit| taken.entry(edit.path.clone()).or_default().push(edit));
+    }
+    let edits: Vec<_> = taken.into_values().flatten().cloned().collect();
+    Ok(Applied { left_out, ..apply(root, &edits)? })
+}
+
+/// Two insertions at one place count too, since each may declare the same member.
+fn collide(a: &Edit, b: &Edit) -> bool {
+    let [a, b] = [a, b].map(|edit| (edit.line, edit.column)..(edit.end_line, edit.end_column));
+    a.start == b.start || a.start < b.end && b.start < a.end
+}
+
+/// Writes the comments that silence the rules. Changes every file or none.
+pub fn suppress(root: &Path, suppressions: &[Suppression]) -> Result<Applied> {
+    let mut by_file = BTreeMap::<_, Vec<_>>::new();
+    for suppression in suppressions {
+        by_file.entry(&suppression.path).or_default().push(suppression);
+    }
+    let change = |(path, suppressions): (&String, Vec<&Suppression>)| {
+        let places = suppressions.iter().map(|it| Ok((it.line, finding_id(&it.rule)?)));
+        let places = places.collect::<Result<BTreeSet<_>>>()?;
+        let file = open_script(root, path)?;
+        check_unchanged(&file, suppressions.iter().map(|it| &it.content_hash))?;
+        let comment = |(line, rule)| suppression_edit(path, file.text(), rule, line);
+        let edits = places.into_iter().map(comment).collect::<Result<Vec<_>>>()?;
+        Ok(Patched { text: apply_edits(file.text(), &edits)?, file })
+    };
+    write(&by_file.into_iter().map(change).collect::<Result<Vec<_>>>()?)
+}
+
+fn write(changes: &[Patched]) -> Result<Applied> {
     let texts: Vec<_> = changes.iter().map(|it| (&it.file, it.text.as_str())).collect();
     TextFile::replace_all(&texts)?;
     Ok(Applied {
         paths: changes.iter().map(|change| change.file.path().to_owned()).collect(),
         undo: changes.iter().flat_map(Patched::undo).collect(),
+        left_out: 0,
     })
-}
-
-/// Writes the comment that silences `rule` on `line`, or in the whole script.
-pub fn suppress(
-    root: &Path,
-    path: &str,
-    rule: &str,
-    line: Option<u32>,
-    content_hash: &ContentHash,
-) -> Result<Applied> {
-    let rule = finding_id(rule)?;
-    let file = open_script(root, path)?;
-    check_unchanged(&file, [content_hash])?;
-    apply(root, &[linesman_rules::suppression_edit(path, file.text(), rule, line)?])
 }
 
 pub(crate) fn check_unchanged<'a>(
@@ -72,7 +104,7 @@ pub fn patched(root: &Path, edits: &[Edit]) -> Result<Vec<Patched>> {
     let change = |(path, edits): (&String, Vec<Edit>)| {
         let file = open_script(root, path)?;
         check_unchanged(&file, edits.iter().map(|edit| &edit.content_hash))?;
-        Ok(Patched { text: linesman_rules::apply_edits(file.text(), &edits)?, file })
+        Ok(Patched { text: apply_edits(file.text(), &edits)?, file })
     };
     by_file.into_iter().map(change).collect()
 }

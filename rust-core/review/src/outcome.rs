@@ -10,6 +10,7 @@ use linesman_schema::{
     ChangeSummary, ContentHash, Finding, GateNote, LineIndex, ModelReport, NotReviewed, Report,
     ReviewedText, SCHEMA_VERSION, Severity, Span, Stats, TraceStep,
 };
+use linesman_unity::Project;
 use linesman_workspace::{Discovery, paths};
 use serde::{Deserialize, Serialize};
 
@@ -127,6 +128,16 @@ impl Outcome {
             !shared.contains(&finding.fingerprint)
                 || self.shared_causes.insert(finding.fingerprint.clone())
         }));
+    }
+
+    /// Gives the findings and the evidence that lie in assets their objects.
+    pub(crate) fn name_objects(&mut self, project: &Project) {
+        for finding in &mut self.findings {
+            finding.object = project.object_at(&finding.path, finding.line);
+            for evidence in &mut finding.evidence {
+                evidence.object = project.object_at(&evidence.path, evidence.line);
+            }
+        }
     }
 
     /// The scripts, then the assets.

@@ -93,6 +93,7 @@ impl<'a> ProjectReview<'a> {
         if let Some(assets) = AssetReview::new(self, &loaded) {
             assets.check_all(&mut outcome)?;
         }
+        outcome.name_objects(&loaded.project);
         outcome.notes.extend(loaded.project.assets().note());
         Ok((outcome, loaded.project))
     }

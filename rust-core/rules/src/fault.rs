@@ -109,6 +109,7 @@ impl<'a, Place> Fault<'a, Place> {
             path: path.into(),
             line,
             note: note.into(),
+            object: None,
         }));
         self
     }
@@ -157,6 +158,7 @@ impl<'a, Place> Fault<'a, Place> {
             end_line: end.line,
             end_column: end.column,
             symbol: site.symbol,
+            object: None,
             title: rule.title.into(),
             message: self.message,
             suggestion: self.suggestion,
@@ -178,7 +180,7 @@ impl Clue<'_> {
             node.kind().is_type_declaration() || node.member_declaration() == Some(node);
         let shown = node.name_node().filter(|_| is_declaration).unwrap_or(node);
         let line = LineIndex::new(node.script().text()).line_of(shown.span().start);
-        Evidence { path: program.file(node.file()).path.clone(), line, note }
+        Evidence { path: program.file(node.file()).path.clone(), line, note, object: None }
     }
 }
 

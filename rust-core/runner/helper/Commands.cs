@@ -35,14 +35,14 @@ namespace Linesman.Batch
 
         public static void CompilePlayer()
         {
-            var target = EditorUserBuildSettings.activeBuildTarget;
+            if (!HasTarget(out var target)) return;
             var settings = new ScriptCompilationSettings { target = target, group = BuildPipeline.GetBuildTargetGroup(target) };
             Finish(PlayerBuildInterface.CompilePlayerScripts(settings, "Temp/LinesmanPlayerScripts").assemblies.Count > 0);
         }
 
         public static void Build()
         {
-            var target = EditorUserBuildSettings.activeBuildTarget;
+            if (!HasTarget(out var target)) return;
             var output = Environment.GetEnvironmentVariable("LINESMAN_BATCH_OUTPUT");
             var scenes = EditorBuildSettings.scenes.Where(scene => scene.enabled).Select(scene => scene.path).ToArray();
             var wasBundle = EditorUserBuildSettings.buildAppBundle;
@@ -56,6 +56,22 @@ namespace Linesman.Batch
             });
             EditorUserBuildSettings.buildAppBundle = wasBundle;
             Finish(report.summary.result == BuildResult.Succeeded);
+        }
+
+        // Without a platform's module, Unity stays on the target that the project last had.
+        static bool HasTarget(out BuildTarget target)
+        {
+            target = EditorUserBuildSettings.activeBuildTarget;
+            var wanted = Environment.GetCommandLineArgs().SkipWhile(each => each != "-buildTarget").ElementAtOrDefault(1);
+            var name = target == BuildTarget.StandaloneWindows64 ? "Win64"
+                : target == BuildTarget.StandaloneOSX ? "OSXUniversal"
+                : target == BuildTarget.StandaloneLinux64 ? "Linux64"
+                : target == BuildTarget.iOS ? "iOS"
+                : target.ToString();
+            if (wanted == null || wanted == name) return true;
+            Console.WriteLine($"Error building player because build target was unsupported: Unity is on {name}, not {wanted}.");
+            Finish(false);
+            return false;
         }
 
         // The receipt is the proof that the work was done: exit code 0 is not.

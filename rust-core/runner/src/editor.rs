@@ -26,6 +26,8 @@ pub struct EditorSearch {
     chosen: Option<PathBuf>,
     /// Each holds a folder for each version.
     roots: Vec<PathBuf>,
+    /// This process's program, which is an Editor when the package has loaded the library.
+    running: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +61,8 @@ impl EditorSearch {
             System::MacOs => it.data_dir(),
             System::Windows | System::Linux => it.config_dir(),
         });
-        Self::on(system, chosen, usual.as_deref(), settings.as_deref())
+        let running = env::current_exe().ok();
+        Self { running, ..Self::on(system, chosen, usual.as_deref(), settings.as_deref()) }
     }
 
     fn on(
@@ -74,7 +77,7 @@ impl EditorSearch {
         let mut roots: Vec<PathBuf> = secondary.chain(usual).collect();
         roots.retain(|root| root.is_absolute());
         roots.dedup();
-        Self { system, chosen, roots }
+        Self { system, chosen, roots, running: None }
     }
 
     /// Another version would upgrade the project, so a chosen Editor whose path shows another is
@@ -90,9 +93,12 @@ impl EditorSearch {
             Some(root.join(version).join(self.system.program())).filter(|it| it.is_file())
         };
         let usable = chosen.clone().filter(|_| other.is_none() || any_version);
-        if let Some(program) =
-            usable.or_else(|| roots.iter().find_map(|root| program_of(root, &wanted_version)))
-        {
+        let from_hub = || roots.iter().find_map(|root| program_of(root, &wanted_version));
+        let running = self.running.clone().filter(|program| {
+            program.file_name() == Path::new(self.system.program()).file_name()
+                && version_in(program).is_none_or(|version| version == wanted_version)
+        });
+        if let Some(program) = usable.or_else(from_hub).or(running) {
             return Ok(Editor { program, wanted_version });
         }
 
@@ -218,6 +224,19 @@ mod tests {
         for chosen in [&program, "Own/6000.3.19f1/Unity.app", "Own/6000.3.19f1", "Own"] {
             assert_eq!(found(&tree, System::MacOs, Some(chosen)), Ok(tree.at(&program)));
         }
+    }
+
+    #[test]
+    fn the_editor_that_has_loaded_the_library_is_found_wherever_it_is_installed() {
+        let tree = machine(&[]);
+        let found_from = |program: &str| {
+            let running = Some(tree.at(program));
+            let search = EditorSearch { running, ..search(&tree, System::Windows, None) };
+            search.find(&tree.at("Game"), false).ok().map(|editor| editor.program)
+        };
+        assert_eq!(found_from("Tools/Editor/Unity.exe"), Some(tree.at("Tools/Editor/Unity.exe")));
+        assert_eq!(found_from("Tools/linesman.exe"), None);
+        assert_eq!(found_from("Tools/2022.3.1f1/Editor/Unity.exe"), None);
     }
 
     #[test]

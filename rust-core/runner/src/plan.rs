@@ -4,12 +4,15 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use linesman_schema::{
-    BuildAction, BuildTarget, Error, ErrorCode, Result, TestAction, UnityAction, UnityRequest,
+    BuildAction, BuildTarget, Error, ErrorCode, Explanation, Result, RunOutcome, TestAction,
+    UnityAction, UnityRequest,
 };
-use linesman_workspace::paths;
+use linesman_workspace::{WorkingTree, lacks_package, paths};
 
 use crate::artefacts::{self, Product};
 use crate::helper;
+
+const TEST_FRAMEWORK: &str = "com.unity.test-framework";
 
 /// One launch of Unity.
 #[derive(Debug, Default)]
@@ -44,6 +47,15 @@ impl Plan {
             .with(["-nographics"])
             .helped("CompileClean")
             .for_target(action)
+    }
+
+    /// Only the Test Framework reads `-runTests`. Without it Unity would wait until it is ended.
+    pub(crate) fn refusal(&self, root: &Path) -> Option<Explanation> {
+        (self.runs_tests && lacks_package(&WorkingTree::new(root), TEST_FRAMEWORK)).then(|| {
+            let summary = "The project lacks the Test Framework, so Unity can run no tests in it.";
+            let remedy = format!("Add {TEST_FRAMEWORK} in Package Manager.");
+            Explanation { remedy: Some(remedy), ..Explanation::new(RunOutcome::NoTests, summary) }
+        })
     }
 
     /// Never with `-quit`, which would end Unity before its first test.

@@ -58,7 +58,11 @@ impl Runner<'_> {
             flaky: Vec::new(),
             changed_since_green: None,
         };
-        let _claim = match lock::claim(root)? {
+        let claim = match plan.refusal(root) {
+            Some(refusal) => Err(refusal.into()),
+            None => lock::claim(root)?,
+        };
+        let _claim = match claim {
             Ok(claim) => claim,
             Err(refusal) => {
                 let root = Some(root.display().to_string());

@@ -77,6 +77,9 @@ pub struct Versioning {
     /// The project is in a git repository, so no snapshot is used.
     pub has_git: bool,
     pub snapshot: Option<SnapshotInfo>,
+    /// Staging, committing or switching branch changes the date of one of these files.
+    #[serde(default)]
+    pub watched: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -142,6 +142,8 @@ pub struct TestFailure {
 pub struct TestResult {
     pub name: String,
     pub status: TestStatus,
+    /// Null if the report does not say.
+    pub duration_ms: Option<u32>,
     /// It had the opposite result in an earlier run of the same code. Only batch runs know.
     pub flaky: bool,
 }

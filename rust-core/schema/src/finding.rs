@@ -17,6 +17,9 @@ pub struct Finding {
     pub end_column: u32,
     /// The member or type around the fault, such as `Enemy.OnEnable`.
     pub symbol: String,
+    /// Only in a scene, a prefab or another asset with objects.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub object: Option<AssetObject>,
     /// A few words for a list row, the same for every finding of a rule.
     pub title: String,
     pub message: String,
@@ -92,6 +95,25 @@ pub struct Evidence {
     pub path: String,
     pub line: u32,
     pub note: String,
+    /// Only in a scene, a prefab or another asset with objects.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub object: Option<AssetObject>,
+}
+
+/// What a line of an asset is about, as the Editor shows it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct AssetObject {
+    /// A GameObject's place in the hierarchy, such as `Door/Handle`. Any other object's name.
+    pub path: String,
+    /// Of the asset. Null if it has no `.meta` file.
+    pub guid: Option<String>,
+    /// Of that GameObject or other object, in decimal. Inside a prefab instance it is the instance's
+    /// id XOR the object's id in its prefab, without the sign bit.
+    pub file_id: String,
+    /// The class of the component, or of an object that is no GameObject.
+    pub component: Option<String>,
+    /// As a property path, such as `waves.Array.data[2].size`.
+    pub field: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -38,7 +38,9 @@ pub use explanation::{
     CompileError, ExplainRequest, Explanation, NamedText, RelatedTest, RelatedTests, RunOutcome,
     TestCounts, TestFailure, TestResult, TestStatus,
 };
-pub use finding::{Category, Edit, Evidence, Finding, FindingSource, Fix, Safety, Severity};
+pub use finding::{
+    AssetObject, Category, Edit, Evidence, Finding, FindingSource, Fix, Safety, Severity,
+};
 pub use fix_loop::{
     AttemptFailure, AttemptFailureKind, CopyCost, FixAttempt, FixDecision, FixQuestion, FixRequest,
     FixRun, FixState, FixStep, FixStepKind, FixStepStatus, FixTarget, LatestFix, PatchRisk,

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Answer, AskRequest, BaselineAction, BaselineUpdate, Category, Change, Connection, ContentHash,
-    Edit, Error, Estimate, ExplainRequest, Explanation, Feedback, Finding, FixDecision, FixRequest,
-    FixRun, HookAction, HookStatus, ImprovedScript, JudgeRequest, Judgement, LatestFix, Memory,
-    ModelUse, PreferenceChange, PreferencesView, RelatedTests, Report, RuleList, Severity,
-    UnityRequest, UnityRun, Versioning,
+    Edit, Error, Estimate, ExplainRequest, Explanation, Feedback, Finding, Fix, FixDecision,
+    FixRequest, FixRun, HookAction, HookStatus, ImprovedScript, JudgeRequest, Judgement, LatestFix,
+    Memory, ModelUse, PreferenceChange, PreferencesView, RelatedTests, Report, ReviewedText,
+    RuleList, Severity, UnityRequest, UnityRun, Versioning,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -47,17 +47,18 @@ pub enum Request {
     PreviewEdits { root: PathBuf, edits: Vec<Edit> },
     /// Gives `applied`. Changes every file or none.
     ApplyEdits { root: PathBuf, edits: Vec<Edit> },
+    /// Gives `applied`. Like `apply_edits`, but leaves out a fix that overlaps an earlier one.
+    ApplyFixes { root: PathBuf, fixes: Vec<Fix> },
     /// Writes the comment that silences a rule, above `line` or for the whole file. Gives `applied`.
     Suppress {
         root: PathBuf,
-        path: String,
-        rule: String,
-        /// Null for the whole file.
-        #[serde(default)]
-        line: Option<u32>,
-        /// The text that `line` was counted in.
-        content_hash: ContentHash,
+        #[serde(flatten)]
+        suppression: Suppression,
     },
+    /// Like `suppress`, for many findings. Changes every file or none.
+    SuppressAll { root: PathBuf, suppressions: Vec<Suppression> },
+    /// Gives `export`: a review as the text of a file. It asks no model and writes nothing.
+    Export(ExportRequest),
     /// Makes the changes, if any, to `linesman.toml`, keeping its comments. Gives `settings`.
     Settings {
         root: PathBuf,
@@ -144,6 +145,42 @@ pub struct ReviewRequest {
     pub model: ModelUse,
     /// Asks for each script with the fixes of these fingerprints applied, or with all if empty.
     pub improve: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Suppression {
+    pub path: String,
+    pub rule: String,
+    /// Null for the whole file.
+    #[serde(default)]
+    pub line: Option<u32>,
+    /// The text that `line` was counted in.
+    pub content_hash: ContentHash,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ExportRequest {
+    pub review: ReviewRequest,
+    pub format: ExportFormat,
+    /// What a model found earlier, to report beside the rules' findings.
+    #[serde(default)]
+    pub findings: Vec<Finding>,
+    /// The texts that `findings` are about.
+    #[serde(default)]
+    pub texts: Vec<ReviewedText>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ExportFormat {
+    Html,
+    Markdown,
+    Sarif,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Export {
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -258,6 +295,7 @@ pub enum Response {
     Source(SourceView),
     Preview(Preview),
     Applied(Applied),
+    Export(Export),
     Settings(SettingsView),
     Answer(Box<Answer>),
     UnityRun(Box<UnityRun>),
@@ -350,6 +388,9 @@ pub struct Applied {
     pub paths: Vec<String>,
     /// Sent as `apply_edits`, these restore the files, unless they have changed again.
     pub undo: Vec<Edit>,
+    /// How many of the fixes in `apply_fixes` were left out.
+    #[serde(default)]
+    pub left_out: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

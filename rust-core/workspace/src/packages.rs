@@ -5,16 +5,24 @@ use std::path::Path;
 
 use linesman_schema::Source;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::{paths, read_text};
 
 pub(crate) const MANIFEST: &str = "Packages/manifest.json";
+const LOCK: &str = "Packages/packages-lock.json";
 pub(crate) const PACKAGE_CACHE: &str = "Library/PackageCache";
+pub(crate) const CACHE_IS_REBUILT: &str = "Unity rebuilds its package cache";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Manifest {
     dependencies: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+struct Lock {
+    dependencies: BTreeMap<String, IgnoredAny>,
 }
 
 pub(crate) struct LocalPackage {
@@ -56,4 +64,24 @@ pub(crate) fn is_in_local_package(root: &Path, path: &Path) -> bool {
     local_packages(root, &source).iter().any(|package| {
         path.starts_with(paths::resolve(root, &package.folder)) && package.exists(&source)
     })
+}
+
+/// Whether `path` lies in a package that Unity has downloaded, for whichever project.
+pub(crate) fn is_in_package_cache(path: &Path) -> bool {
+    path.ancestors().any(|folder| folder.ends_with(PACKAGE_CACHE))
+}
+
+/// True only if the project certainly neither has the package nor gets it through another.
+pub fn lacks_package(source: &dyn Source, name: &str) -> bool {
+    let listed = |path| {
+        let list: Option<Lock> = serde_json::from_str(&read_text(source, path).ok()?).ok();
+        Some(list?.dependencies)
+    };
+    let (Some(wanted), locked) = (listed(MANIFEST), listed(LOCK).unwrap_or_default()) else {
+        return false;
+    };
+    // The lock file lists what packages need too, but only for those that Unity has resolved.
+    let is_resolved = |it: &String| locked.contains_key(it) || it.starts_with("com.unity.modules.");
+    let is_embedded = source.info(&format!("Packages/{name}/package.json")).is_ok();
+    wanted.keys().all(is_resolved) && !locked.contains_key(name) && !is_embedded
 }

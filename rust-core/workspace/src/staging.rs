@@ -9,6 +9,8 @@ use std::path::Path;
 
 use tempfile::{NamedTempFile, TempPath};
 
+use crate::packages::{CACHE_IS_REBUILT, is_in_package_cache};
+
 /// A new, private file in `folder`, under a name that Unity does not import.
 pub fn create(folder: &Path) -> io::Result<NamedTempFile> {
     let mut options = File::options();
@@ -27,6 +29,9 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// A file with the usual permissions, where there is none yet. A failure leaves no part of it.
 pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if is_in_package_cache(path) {
+        return Err(io::Error::other(CACHE_IS_REBUILT));
+    }
     let written = File::create_new(path)?.write_all(bytes);
     written.inspect_err(|_| _ = fs::remove_file(path))
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use linesman_schema::{Decoded, Error, ErrorCode, Result, decode};
 use tempfile::TempPath;
 
-use crate::packages::is_in_local_package;
+use crate::packages::{CACHE_IS_REBUILT, is_in_local_package, is_in_package_cache};
 use crate::working_tree::read_file;
 use crate::{byte_limit, paths, staging, unreadable, within_limit};
 
@@ -15,6 +15,7 @@ pub struct TextFile {
     path: String,
     /// With links followed, so that replacing the file keeps them.
     real: PathBuf,
+    is_in_package_cache: bool,
     bytes: Vec<u8>,
     decoded: Decoded,
 }
@@ -41,7 +42,8 @@ impl TextFile {
         let bytes =
             within_limit(byte_limit(path), |limit| read_file(&real, limit)).map_err(cannot_read)?;
         let decoded = decode(&bytes).map_err(io::Error::other).map_err(cannot_read)?;
-        Ok(Self { path: path.to_owned(), real, bytes, decoded })
+        let is_in_package_cache = is_in_package_cache(&named) || is_in_package_cache(&real);
+        Ok(Self { path: path.to_owned(), real, is_in_package_cache, bytes, decoded })
     }
 
     pub fn path(&self) -> &str {
@@ -80,6 +82,10 @@ impl TextFile {
 
     /// Writes `bytes` beside the file, under a name that Unity does not import.
     fn stage(&self, bytes: &[u8]) -> Result<TempPath> {
+        if self.is_in_package_cache {
+            let hint = "Copy the package into the project's Packages folder to change it.";
+            return Err(self.unwritable(CACHE_IS_REBUILT).with_hint(hint));
+        }
         let metadata = fs::metadata(&self.real).map_err(|error| self.unwritable(error))?;
         if metadata.permissions().readonly() {
             let hint = "Check it out of version control, or make it writable.";

@@ -80,20 +80,7 @@ impl Part {
                     .run()?;
             }
             Self::Workflows => lint_workflows(sh)?,
-            Self::Rust => {
-                // The tests of pull requests install GitHub's OpenAPI description with it.
-                tools::find_or_install(sh, "npm", "npm")?;
-                cargo::command(sh, "test")
-                    .args(["--workspace", "--locked", "--no-fail-fast"])
-                    .env(editor::double::VARIABLE, editor::double::build(sh)?)
-                    .envs(
-                        cfg!(target_os = "linux")
-                            .then(|| tools::find_or_conda(sh, "bwrap", "bubblewrap"))
-                            .transpose()?
-                            .map(|it| ("LINESMAN_BUBBLEWRAP", it)),
-                    )
-                    .run()?;
-            }
+            Self::Rust => return test_rust(sh),
             Self::Generated => {
                 generate::run(sh, &generate::Options { check: true, parts: Vec::new() })?;
             }
@@ -110,6 +97,21 @@ impl Part {
     }
 }
 
+fn test_rust(sh: &Shell) -> Result<Outcome> {
+    // The tests of pull requests install GitHub's OpenAPI description with it.
+    tools::find_or_install(sh, "npm", "npm")?;
+    let tests = cargo::command(sh, "test").args(["--workspace", "--locked", "--no-fail-fast"]);
+    if !cfg!(target_os = "linux") {
+        tests.args(["--", "--skip", "unity::", "--skip", "fix_loop::"]).run()?;
+        return Ok(Outcome::Skipped("those that start the Unity double, which needs Linux".into()));
+    }
+    tests
+        .env(editor::double::VARIABLE, editor::double::build(sh)?)
+        .env("LINESMAN_BUBBLEWRAP", tools::find_or_conda(sh, "bwrap", "bubblewrap")?)
+        .run()?;
+    Ok(Outcome::Passed)
+}
+
 fn lint_workflows(sh: &Shell) -> Result<()> {
     let [actionlint, shellcheck] =
         ["actionlint", "shellcheck"].map(|it| tools::find_or_conda(sh, it, it));
@@ -117,7 +119,7 @@ fn lint_workflows(sh: &Shell) -> Result<()> {
     let workflows = sh.read_dir(".github/workflows")?;
     cmd!(sh, "{actionlint} -shellcheck {shellcheck} ci/github-workflow.yml {workflows...}")
         .run()?;
-    Ok(cmd!(sh, "{shellcheck} .ci/run ci/github-action.sh").run()?)
+    Ok(cmd!(sh, "{shellcheck} .ci/run ci/github-action.sh tests/smoke.sh").run()?)
 }
 
 fn need_component(sh: &Shell, subcommand: &str, component: &str) -> Result<()> {

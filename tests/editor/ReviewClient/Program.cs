@@ -1,4 +1,6 @@
 using System;
+using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using System.Text;
 using System.Threading;
@@ -13,16 +15,22 @@ namespace Linesman.ReviewClient
 
         public string ProjectRoot { get; }
         public string PackageRoot => DiskPath.Of(AppDomain.CurrentDomain.BaseDirectory);
-        public string LoadedLibrary { get; set; } = "";
+        public bool IsPlaying => false;
+        public bool AutoRefreshes => false;
+        public bool IsInForeground => true;
+        public bool IsWindowOpen => false;
+        public bool IsWindowFocused => false;
         public string[] UnsavedScenes => Array.Empty<string>();
         public string[] SelectedScripts => Array.Empty<string>();
         public ITestRunner TestRunner => null;
         public string Clipboard => "";
 
         public void RefreshAssets() => throw new NotSupportedException("The client changes no script.");
-        public void ReloadPackage() => throw new NotSupportedException("The client repairs nothing.");
+        public void CheckOut(IEnumerable<string> paths) => RefreshAssets();
         public void OpenInIde(string path, int line) => OpenFile(path);
         public void SelectAsset(string path) => OpenFile(path);
+        public void Reveal(string path, AssetObject target, int line) => OpenFile(path);
+        public string AskWhereToSave(string title, string name, string extension) => "";
         public void OpenPreferences() => throw new NotSupportedException("The client has no window.");
         public void Copy(string text) => throw new NotSupportedException("The client has no clipboard.");
         public string GetSetting(string key) => null;
@@ -33,6 +41,9 @@ namespace Linesman.ReviewClient
         static int Main(string[] arguments)
         {
             Console.OutputEncoding = new UTF8Encoding(false);
+            // Into a folder of the client's own, so that the project stays as it is.
+            var folder = AppDomain.CurrentDomain.BaseDirectory;
+            NativeLibrary.Locate(new LibraryFile(folder, Path.Combine(folder, "loaded")));
             var session = new Session(new Program(DiskPath.Of(arguments.Single())), "");
             var review = new ReviewPresenter(session);
             session.Installation.Check();

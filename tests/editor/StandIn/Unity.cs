@@ -7,9 +7,11 @@ using System.Runtime.CompilerServices;
 using System.Runtime.Serialization.Formatters.Binary;
 using System.Threading;
 using UnityEditor;
+using UnityEditor.Build;
 using UnityEditor.Compilation;
 using UnityEditor.PackageManager;
 using UnityEditor.SceneManagement;
+using UnityEditor.ShortcutManagement;
 using UnityEngine;
 using UnityEngine.UIElements;
 
@@ -28,6 +30,15 @@ namespace StandIn
         public bool IsPlaying { get; set; }
         public bool HasCompileErrors { get; set; }
         public bool HasTestFramework { get; set; }
+        public bool IsInBackground { get; set; }
+
+        /// <summary>Whether one of Unity's own windows has the focus.</summary>
+        public bool IsFocusElsewhere { get; set; }
+
+        /// <summary>Whether the project is under Perforce, where checking a file out makes it writable.</summary>
+        public bool HasVersionControl { get; set; }
+
+        public int Refreshes { get; set; }
 
         /// <summary>Folders on disk, by their virtual paths.</summary>
         public Dictionary<string, string> Packages { get; } = new Dictionary<string, string>();
@@ -69,6 +80,12 @@ namespace StandIn
 
         /// <summary>How the user answers a dialog.</summary>
         public static bool Agrees { get; set; } = true;
+
+        /// <summary>The answers to the next dialogs, before <see cref="Agrees"/> counts.</summary>
+        public static Queue<bool> Answers { get; } = new Queue<bool>();
+
+        /// <summary>What the user chooses in a dialog for saving. Empty cancels it.</summary>
+        public static string SavesTo { get; set; } = "";
 
         /// <summary>The files that were opened in other programs.</summary>
         public static List<string> Opened { get; } = new List<string>();
@@ -130,6 +147,27 @@ namespace StandIn
             return true;
         }
 
+        public static void PressShortcut(string id) =>
+            Marked<ShortcutAttribute>().Single(method => method.GetCustomAttribute<ShortcutAttribute>().Id == id).Invoke(null, null);
+
+        /// <exception cref="BuildFailedException">If a preprocessor stops the build.</exception>
+        public static void BuildPlayer()
+        {
+            var types = methods.Select(method => method.DeclaringType).Distinct();
+            foreach (var type in types.Where(typeof(IPreprocessBuildWithReport).IsAssignableFrom))
+            {
+                ((IPreprocessBuildWithReport)Activator.CreateInstance(type)).OnPreprocessBuild(null);
+            }
+        }
+
+        public static void Play(bool isPlaying)
+        {
+            if (isPlaying) EditorApplication.playModeStateChanged?.Invoke(PlayModeStateChange.ExitingEditMode);
+            Memory.IsPlaying = isPlaying;
+            EditorApplication.playModeStateChanged?.Invoke(
+                isPlaying ? PlayModeStateChange.EnteredPlayMode : PlayModeStateChange.EnteredEditMode);
+        }
+
         public static EditorWindow OpenWindow(Type type, byte[] savedFields = null)
         {
             Window = (EditorWindow)Activator.CreateInstance(type, nonPublic: true);
@@ -165,6 +203,7 @@ namespace StandIn
         /// <summary>Tells the package of the scripts in Assets that differ from the last import.</summary>
         public static void ImportScripts()
         {
+            Memory.Refreshes++;
             var before = Memory.ImportedScripts;
             var now = memory.ImportedScripts = Directory
                 .EnumerateFiles(Application.dataPath, "*.cs", SearchOption.AllDirectories)
@@ -205,7 +244,8 @@ namespace StandIn
         {
             CloseWindow();
             EditorApplication.update = EditorApplication.delayCall = EditorApplication.quitting = null;
-            EditorApplication.projectWindowItemOnGUI = null;
+            (EditorApplication.projectWindowItemOnGUI, EditorApplication.hierarchyWindowItemOnGUI) = (null, null);
+            (EditorApplication.hierarchyChanged, EditorApplication.playModeStateChanged) = (null, null);
             AssemblyReloadEvents.beforeAssemblyReload = null;
             Editor.finishedDefaultHeaderGUI = null;
             Events.registeringPackages = Events.registeredPackages = null;

@@ -6,6 +6,7 @@ using System.IO;
 using System.Linq;
 using StandIn;
 using UnityEngine;
+using UnityEngine.SceneManagement;
 using UnityEngine.UIElements;
 using Object = UnityEngine.Object;
 
@@ -48,6 +49,9 @@ namespace UnityEditor
         public static Action delayCall;
         public static Action quitting;
         public static Action<string, Rect> projectWindowItemOnGUI;
+        public static Action<int, Rect> hierarchyWindowItemOnGUI;
+        public static Action hierarchyChanged;
+        public static Action<PlayModeStateChange> playModeStateChanged;
 
         public static bool isCompiling { get; internal set; }
         public static bool isUpdating => false;
@@ -60,6 +64,16 @@ namespace UnityEditor
         }
 
         public static void RepaintProjectWindow() => Unity.CheckThread();
+        public static void RepaintHierarchyWindow() => Unity.CheckThread();
+    }
+
+    public enum PlayModeStateChange { EnteredEditMode, ExitingEditMode, EnteredPlayMode }
+
+    public static class EditorPrefs
+    {
+        public static int GetInt(string key, int fallback) => int.Parse(SessionState.GetString("prefs/" + key, $"{fallback}"));
+        public static bool GetBool(string key, bool fallback) => GetInt(key, fallback ? 1 : 0) != 0;
+        internal static void SetInt(string key, int value) => SessionState.SetString("prefs/" + key, $"{value}");
     }
 
     public static class AssemblyReloadEvents
@@ -98,9 +112,26 @@ namespace UnityEditor
         public static T LoadAssetAtPath<T>(string path) where T : Object, new() =>
             File.Exists(Unity.OnDisk(path)) ? new T() : null;
 
-        /// <summary>Like Unity's, it knows neither a path on disk nor a .meta file.</summary>
+        public static bool MakeEditable(string[] paths)
+        {
+            foreach (var path in paths.Where(path => Unity.Memory.HasVersionControl && !Path.IsPathRooted(path)))
+            {
+                new FileInfo(Unity.OnDisk(path)).IsReadOnly = false;
+            }
+            return true;
+        }
+
+        public static Object[] LoadAllAssetsAtPath(string path) => SceneManager.Saved[path];
+
+        public static bool TryGetGUIDAndLocalFileIdentifier(Object obj, out string guid, out long localId)
+        {
+            (guid, localId) = (GuidOf(obj.AssetPath), obj.FileId);
+            return obj.AssetPath != "";
+        }
+
+        /// <summary>Like Unity's, it knows neither a path on disk, nor a .meta file, nor a text among the settings.</summary>
         public static Object LoadMainAssetAtPath(string path) =>
-            Path.IsPathRooted(path) || path.EndsWith(".meta") || !File.Exists(Unity.OnDisk(path))
+            Path.IsPathRooted(path) || path.EndsWith(".meta") || path.StartsWith("ProjectSettings/") || !File.Exists(Unity.OnDisk(path))
                 ? null
                 : new Object { AssetPath = path };
 
@@ -129,10 +160,12 @@ namespace UnityEditor
             new MonoScript { AssetPath = behaviour.ScriptPath };
     }
 
-    public class MonoImporter : Object
+    public class AssetImporter : Object
     {
         public string assetPath { get; internal set; }
     }
+
+    public class MonoImporter : AssetImporter { }
 
     public class Editor : ScriptableObject
     {
@@ -152,6 +185,7 @@ namespace UnityEditor
         public static T GetWindow<T>(string title) where T : EditorWindow =>
             (T)(Unity.Window ?? Unity.OpenWindow(typeof(T)));
 
+        public static EditorWindow focusedWindow => Unity.Memory.IsFocusElsewhere ? null : Unity.Window;
         public static bool HasOpenInstances<T>() where T : EditorWindow => Unity.Window is T;
         public void Close() => Unity.CloseWindow();
     }
@@ -196,9 +230,14 @@ namespace UnityEditor
     {
         public static bool scriptCompilationFailed => Unity.Memory.HasCompileErrors;
 
-        public static void RequestScriptReload() => Unity.WantsReload = true;
+        public static bool IsPersistent(Object target) => target.AssetPath != "";
+        public static Object InstanceIDToObject(int id) => GameObject.All[id];
+        public static string SaveFilePanel(string title, string directory, string name, string extension) => Unity.SavesTo;
+        public static bool DisplayCancelableProgressBar(string title, string info, float progress) => !Unity.Agrees;
+        public static void ClearProgressBar() => Unity.CheckThread();
         public static void OpenWithDefaultApp(string path) => Unity.Opened.Add(path);
-        public static bool DisplayDialog(string title, string message, string ok, string cancel) => Unity.Agrees;
+        public static bool DisplayDialog(string title, string message, string ok, string cancel) =>
+            Unity.Answers.Count > 0 ? Unity.Answers.Dequeue() : Unity.Agrees;
     }
 }
 
@@ -206,6 +245,8 @@ namespace UnityEditorInternal
 {
     public static class InternalEditorUtility
     {
+        public static bool isApplicationActive => !Unity.Memory.IsInBackground;
+
         public static void OpenFileAtLineExternal(string path, int line) => Unity.Opened.Add($"{path}:{line}");
     }
 }

@@ -8,7 +8,8 @@ namespace UnityEngine
 {
     public class Object
     {
-        internal string AssetPath { get; set; }
+        internal string AssetPath { get; set; } = "";
+        internal long FileId { get; set; }
 
         public static void DestroyImmediate(Object obj) => Unity.CheckThread();
     }
@@ -28,7 +29,7 @@ namespace UnityEngine
     [AttributeUsage(AttributeTargets.Field)]
     public sealed class SerializeField : Attribute { }
 
-    public enum KeyCode { Return, KeypadEnter, LeftArrow, RightArrow, Menu, F, M }
+    public enum KeyCode { Return, KeypadEnter, LeftArrow, RightArrow, Menu, F, M, R }
     public enum TextAnchor { MiddleCenter }
     public enum EventType { Repaint }
 
@@ -56,6 +57,7 @@ namespace UnityEngine
     public static class Application
     {
         public static string dataPath => Unity.Memory.Root + "/Assets";
+        public static string consoleLogPath => Unity.Memory.Root + "/Logs/Editor.log";
         public static bool isBatchMode => Unity.Memory.IsBatchMode;
     }
 

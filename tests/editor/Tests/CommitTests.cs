@@ -148,7 +148,7 @@ namespace Linesman.MonoTests
             var package = Unity.Memory.Packages["Packages/com.linesman.editor"] = Project.Folder + "/package";
             OpenTab("Commit");
             Click("Install commit hook");
-            Assert.That(Banners.Single(), Is.StringStarting("Not done").And.StringContaining("Cli~"));
+            Assert.That(Banners.Single(), Is.StringStarting("Not done").And.StringContaining("Binaries~"));
 
             var cli = Path.Combine(package, Platform.Current.CliPath);
             Directory.CreateDirectory(Path.GetDirectoryName(cli));

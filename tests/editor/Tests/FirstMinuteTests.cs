@@ -7,13 +7,14 @@ using Linesman.Integration;
 using NUnit.Framework;
 using StandIn;
 using UnityEditor.PackageManager;
-using UnityEngine;
 
 namespace Linesman.MonoTests
 {
     /// <summary>Adding, repairing, updating and removing the package.</summary>
     internal sealed class FirstMinuteTests : EditorTest
     {
+        const string RemoveItem = "Tools/Linesman/Remove Linesman's files...";
+
         static readonly PackageInfo[] Ours = { new PackageInfo { name = Installation.PackageName } };
         static readonly PackageInfo[] Another = { new PackageInfo { name = "com.unity.timeline" } };
 
@@ -70,74 +71,56 @@ namespace Linesman.MonoTests
             $@"[ ""$*"" = 'xtask package --in-place' ] || exit 1
             until [ -e go ]; do sleep 0.05; done
             echo still able to write
-            mkdir -p UnityPackage/Editor/Plugins/{Platform.Current.Name}; touch UnityPackage/{Platform.Current.LibraryPath}",
+            mkdir -p UnityPackage/Binaries~/{Platform.Current.Name}; touch UnityPackage/{Platform.Current.LibraryPath}",
             () =>
             {
-                OpenWithoutALibrary(Platform.Current);
+                OpenWithoutALibrary();
                 Screen.Window.Button("Build the library").Click();
                 Screen.Reload();
                 Assert.That(Screen.Banners.Single(), Is.StringStarting("Preparing"));
 
                 Write(Clone + "/go", "");
                 Screen.Settle();
-                Assert.That(File.Exists(Library) && Unity.WantsReload);
-                Screen.Reload();
-                Screen.Settle();
+                Assert.That(File.Exists(Library));
                 Assert.That(Screen.Banners, Is.Empty);
             });
 
         [Test]
         public void AFailedBuildSaysWhyAndCanBeTriedAgain() => WithProgram("cargo", "echo 'error: no linker' >&2", () =>
         {
-            OpenWithoutALibrary(Platform.Current);
+            OpenWithoutALibrary();
             Screen.Click("Build the library");
             Assert.That(Screen.Banners.Single(), Is.StringContaining("error: no linker\nBuild the library"));
-            Assert.That(Unity.WantsReload, Is.False);
         });
 
         [Test]
         public void WithoutRustOrItsSourceTheWindowNamesARelease() => WithProgram("none", "", () =>
         {
-            OpenWithoutALibrary(Platform.Current);
+            OpenWithoutALibrary();
             Assert.That(Screen.Banners.Single(), Is.StringContaining("rustup.rs").And.StringContaining("#upm"));
 
             Directory.Delete(Clone + "/rust-core", recursive: true);
-            OpenWithoutALibrary(Platform.Current);
+            OpenWithoutALibrary();
             Assert.That(Screen.Banners.Single(), Is.StringContaining("nor the Rust source").And.StringContaining("#upm"));
         });
 
-        [Test, Platform("Linux")]
-        public void AQuarantinedLibraryCanBeAllowed() => WithProgram("xattr", "echo \"$*\" > asked", () =>
-        {
-            Assume.That(!File.Exists("/usr/bin/xattr"), "The system's own xattr would be run.");
-            var mac = new Platform(Platform.MacOs, "aarch64");
-            var library = $"{Clone}/UnityPackage/{mac.LibraryPath}";
-            Write(library, "");
-            OpenWithoutALibrary(mac);
-
-            Screen.Click("Copy the command");
-            Assert.That(GUIUtility.systemCopyBuffer, Is.StringContaining(@"/it'\''s $HOME"));
-            Screen.Click("Allow the library");
-            Assert.That(
-                File.ReadAllText(Path.GetDirectoryName(library) + "/asked"),
-                Is.EqualTo("-d com.apple.quarantine liblinesman_native.dylib\n"));
-            Assert.That(Unity.WantsReload);
-        });
-
         [Test]
-        public void AnUpdateAsksForARestartOnlyIfTheOldLibraryIsLoaded()
+        public void CheckingOutABranchWithoutThePackageDeletesNothing()
         {
-            Write(Library, "never loaded");
-            Update("loaded");
-            Assert.That(Unity.Window, Is.Null);
+            Project.CommitAll();
             Screen.Review(Enemy);
-            Screen.Reload();
-            Screen.Settle();
-            Assert.That(Screen.Banners, Is.Empty);
+            var cli = Path.Combine(Repository.Build, "linesman");
+            Assert.That(Job.Await(Request.Hook(Project.Root, RequestAction.Install(cli)), _ => false).Response.Hook.IsInstalled);
+            PersonalSettings.Badges.Set(false);
+            var before = Files();
 
-            Unity.CloseWindow();
-            Update("the newest");
-            Assert.That(Screen.Banners.Single(), Is.StringStarting("Restart Unity"));
+            Events.registeringPackages(new PackageRegistrationEventArgs { removed = Another });
+            Assert.That(Unity.Window, Is.Not.Null);
+            Events.registeringPackages(new PackageRegistrationEventArgs { removed = Ours });
+            Screen.Settle();
+            Assert.That(Unity.Window, Is.Null);
+            Assert.That(Files(), Is.EquivalentTo(before));
+            Assert.That(PersonalSettings.Badges.IsOn, Is.False);
         }
 
         [Test]
@@ -147,12 +130,14 @@ namespace Linesman.MonoTests
             var before = Files();
             Screen.Review(Enemy);
             PersonalSettings.Badges.Set(false);
-            Job.Await(Request.SaveSnapshot(Project.Root), TimeSpan.FromMinutes(5));
-            Events.registeringPackages(new PackageRegistrationEventArgs { removed = Another });
+            Job.Await(Request.SaveSnapshot(Project.Root), _ => false);
+            Unity.Answers.Enqueue(false);
+            Unity.ChooseMenuItem(RemoveItem);
             Assert.That(Files().Except(before).Count(), Is.GreaterThan(2));
 
+            Unity.Answers.Enqueue(true);
             Unity.Agrees = false;
-            Events.registeringPackages(new PackageRegistrationEventArgs { removed = Ours });
+            Unity.ChooseMenuItem(RemoveItem);
             Save(Enemy, Scripts.Enemy + "\n");
             Assert.That(Files(), Is.EquivalentTo(before));
             Assert.That(Directory.Exists(Project.PathOf("Library/Linesman")), Is.False);
@@ -166,8 +151,9 @@ namespace Linesman.MonoTests
         {
             var preferences = Path.Combine(Repository.Preferences, "settings.toml");
             Write(preferences, "language = \"French\"\n");
+            Unity.Answers.Enqueue(true);
             Unity.Agrees = agrees;
-            Events.registeringPackages(new PackageRegistrationEventArgs { removed = Ours });
+            Unity.ChooseMenuItem(RemoveItem);
             var isKept = File.Exists(preferences);
             File.Delete(preferences);
             Assert.That(isKept, Is.EqualTo(!agrees));
@@ -180,11 +166,11 @@ namespace Linesman.MonoTests
             Screen.Settle();
         }
 
-        // This process has loaded the library for good. LibraryTests has processes that cannot.
-        static void OpenWithoutALibrary(Platform platform)
+        // This domain has loaded the library for good. LibraryTests has domains that cannot.
+        static void OpenWithoutALibrary()
         {
             Unity.ChooseMenuItem(Screen.WindowItem);
-            EditorSession.Current.Installation.Check(platform, Remedies.MissingLibrary);
+            EditorSession.Current.Installation.Check(() => Remedies.MissingLibrary("no such file"));
             Screen.Settle();
         }
 
@@ -195,13 +181,6 @@ namespace Linesman.MonoTests
         }
 
         string[] Files() => Directory.GetFiles(Project.Root, "*", SearchOption.AllDirectories);
-
-        void Update(string library)
-        {
-            Write(Library, library);
-            Screen.Reload();
-            Registered(new PackageRegistrationEventArgs { changedTo = Ours });
-        }
 
         /// <summary>Runs a test on a computer whose only program is this shell script.</summary>
         void WithProgram(string name, string script, Action test)

@@ -23,7 +23,6 @@ namespace Linesman.MonoTests
 
             Click("Apply fix");
             Assert.That(Project.Read(Enemy).Split('\n')[7], Is.EqualTo(FixedLine));
-            Assert.That(Unity.Memory.ImportedScripts[Enemy], Is.EqualTo(Project.Read(Enemy)));
             Assert.That(Rows, Is.EqualTo(new[] { "Enemy.cs 1", "! :9" }));
             Assert.That(SourceLine(8).Code(), Is.EqualTo(FixedLine));
             Assert.That(Banners, Is.Empty);

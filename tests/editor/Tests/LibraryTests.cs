@@ -1,73 +1,82 @@
+using System;
 using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Text;
 using Linesman.Core;
 using NUnit.Framework;
+using StandIn;
 
 namespace Linesman.MonoTests
 {
-    /// <summary>A process loads one library for good, so each case runs the review client in its own.</summary>
+    /// <summary>Real domains in one process, each of which loads the library that its package has.</summary>
     internal sealed class LibraryTests
     {
-        const string Client = "Linesman.ReviewClient.exe";
-
         TestProject project;
-        string folder;
+        EditorMemory memory;
 
-        static string Library => Directory.GetFiles(Repository.Build, $"*{NativeMethods.Library}.*").Single();
-
-        string Installed => Path.Combine(folder, Path.GetFileName(Library));
+        static string Outdated => Directory.GetFiles(Path.Combine(Repository.Build, "outdated")).Single();
+        string Package => project.Folder + "/package";
+        string Installed => DiskPath.Of(Package, Platform.Current.LibraryPath);
+        string[] Copies => Directory.GetFiles(project.PathOf("Temp/Linesman"));
 
         [SetUp]
-        public void CopyTheClientWithoutItsLibrary()
+        public void AddThePackageWithoutItsLibrary()
         {
             project = new TestProject();
             project.Write("Assets/Enemy.cs", Scripts.Enemy);
-            folder = Directory.CreateDirectory(Path.Combine(project.Folder, "client")).FullName;
-            foreach (var name in new[] { Client, "Linesman.Core.dll" })
-            {
-                File.Copy(Path.Combine(Repository.Build, name), Path.Combine(folder, name));
-            }
+            project.Write("../package/Editor/UI/Linesman.uss", "");
+            Directory.CreateDirectory(Path.GetDirectoryName(Installed));
+            memory = project.NewEditor();
+            memory.Packages["Packages/" + Installation.PackageName] = Package;
+            memory.Values["user/Linesman.ReviewOnStart"] = "True";
         }
 
         [TearDown]
         public void RemoveIt() => project.Dispose();
 
         [Test]
-        public void TheRightLibraryReviews()
+        public void AnUpdateNeedsNoRestart()
         {
-            File.Copy(Library, Installed);
-            Assert.That(Run(exitCode: 0), Is.StringContaining($"Assets/Enemy.cs:8:13: minor {Scripts.TagRule}: "));
+            Install(Outdated, "0.0.1");
+            Assert.That(OpenWindow(), Is.StringContaining("speaks version 0"));
+
+            Install(SharedLibrary.File.Path, "0.0.2");
+            Assert.That(OpenWindow(), Is.EqualTo("2"));
+            project.Write("Assets/Door.cs", Scripts.Tags("Door", 1));
+            Assert.That(OpenWindow(), Is.EqualTo("2"), "A plain reload keeps the library's results.");
+
+            // The same size, date and path. Its job ids start again, so the old ones must not be resumed.
+            Install(SharedLibrary.File.Path, "0.0.3");
+            Assert.That(OpenWindow(), Is.EqualTo("3"));
+            Assert.That(Copies, Has.Length.EqualTo(3));
+        }
+
+        [Test, Platform("Linux")]
+        public void OnlyTheCopyIsLoaded()
+        {
+            Install(Outdated, "0.0.1");
+            OpenWindow();
+            Assert.That(File.ReadAllText("/proc/self/maps"), Is.StringContaining(Copies.Single()).And.Not.StringContaining(Installed));
         }
 
         [Test]
         public void AMissingLibrarySaysHowToGetOne() =>
-            Assert.That(
-                Run(exitCode: 2),
-                Is.StringContaining("is missing").And.StringContaining("#upm"));
+            Assert.That(OpenWindow(), Is.StringContaining("has no library").And.StringContaining("#upm"));
 
-        [Test]
-        public void AFileThatIsNoLibraryHasTheSameRemedy()
+        [Test, Platform("Linux")]
+        public void AFileThatIsNoLibraryIsRefusedInTheLoadersOwnWords()
         {
-            File.WriteAllText(Installed, "a Git LFS pointer");
-            Assert.That(Run(exitCode: 2), Is.StringContaining("#upm"));
+            File.WriteAllText(Installed, "version https://git-lfs.github.com/spec/v1\noid sha256:" + new string('0', 64));
+            Assert.That(OpenWindow(), Is.StringContaining("invalid ELF header"));
         }
 
         [Test]
-        public void AnOutdatedLibraryAsksForARestart()
+        public void TheReviewClientPrintsTheWindowsFindings()
         {
-            File.Copy(Path.Combine(Repository.Build, "outdated", Path.GetFileName(Library)), Installed);
-            Assert.That(
-                Run(exitCode: 2),
-                Is.StringContaining("speaks version 0").And.StringContaining("Restart Unity"));
-        }
-
-        string Run(int exitCode)
-        {
-            var start = new ProcessStartInfo(Repository.Mono, $"{Client} \"{project.Root}\"")
+            var start = new ProcessStartInfo(Repository.Mono, $"Linesman.ReviewClient.exe \"{project.Root}\"")
             {
-                WorkingDirectory = folder,
+                WorkingDirectory = Repository.Build,
                 UseShellExecute = false,
                 RedirectStandardOutput = true,
                 RedirectStandardError = true,
@@ -76,8 +85,22 @@ namespace Linesman.MonoTests
             using var process = Process.Start(start);
             var output = process.StandardOutput.ReadToEnd() + process.StandardError.ReadToEnd();
             process.WaitForExit();
-            Assert.That(process.ExitCode, Is.EqualTo(exitCode), output);
-            return output;
+            Assert.That(process.ExitCode, Is.EqualTo(0), output);
+            Assert.That(output, Is.StringContaining($"Assets/Enemy.cs:8:13: minor {Scripts.TagRule}: "));
+        }
+
+        void Install(string library, string version)
+        {
+            File.Copy(library, Installed, overwrite: true);
+            File.SetLastWriteTimeUtc(Installed, new DateTime(2020, 1, 1));
+            File.WriteAllText(Package + "/package.json", $"{{ \"version\": \"{version}\" }}");
+        }
+
+        string OpenWindow()
+        {
+            var shown = "";
+            memory = RemoteEditor.Visit(memory, editor => shown = editor.OpenWindow(), SharedLibrary.OwnLibraryDomain);
+            return shown;
         }
     }
 }

@@ -25,6 +25,7 @@ namespace Linesman.MonoTests
         [TestCase(typeof(PreferencesRequest))]
         [TestCase(typeof(ImproveRequest))]
         [TestCase(typeof(ExplainRequest))]
+        [TestCase(typeof(ExportRequest))]
         [TestCase(typeof(FixRequest))]
         public void EveryMemberThatIsSentIsInTheSchema(Type request) =>
             Assert.That(Mismatches(request, Requests, "request"), Is.Empty);
@@ -54,7 +55,8 @@ namespace Linesman.MonoTests
             Assert.That(outcomes, Is.SubsetOf(Events.Definition("RunOutcome").Values));
             var states = new[] { FixStates.Running, FixStates.Interrupted, FixStates.Fixed, FixStates.GaveUp };
             Assert.That(states, Is.SubsetOf(Events.Definition("FixState").Values));
-            var codes = new[] { Error.BadRequest, Error.BadSettings, Error.Cancelled, Error.FileChanged, Error.Internal };
+            var codes = new[] { Error.BadRequest, Error.BadSettings, Error.Cancelled, Error.FileChanged, Error.Internal }
+                .Concat(new[] { Error.NotFound, Error.Unwritable }).ToArray();
             Assert.That(codes, Is.SubsetOf(Events.Definition("ErrorCode").Values));
         }
 

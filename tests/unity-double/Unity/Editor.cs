@@ -27,7 +27,7 @@ namespace UnityDouble
 
         public Editor(CommandLine arguments) => this.arguments = arguments;
 
-        public BuildTarget ActiveTarget => arguments.Target;
+        public BuildTarget ActiveTarget => Program.Has(Fault.NoModule) ? BuildTarget.StandaloneLinux64 : arguments.Target;
 
         public int Run()
         {

@@ -6,7 +6,7 @@ using System.Threading;
 
 namespace UnityDouble
 {
-    internal enum Fault { Stale, Hang, Crash, CrashOnExit, Locked, Unlicensed, Unresolved, EmptyBuild }
+    internal enum Fault { Stale, Hang, Crash, CrashOnExit, Locked, Unlicensed, Unresolved, EmptyBuild, NoModule }
 
     /// <summary>Starts as the Editor does, up to the point where the project is open.</summary>
     internal static class Program

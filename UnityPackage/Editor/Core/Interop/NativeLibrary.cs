@@ -1,4 +1,5 @@
 using System;
+using System.IO;
 using System.Runtime.InteropServices;
 
 namespace Linesman.Core
@@ -6,11 +7,25 @@ namespace Linesman.Core
     /// <summary>The C ABI in C# terms. Safe to call from any thread.</summary>
     internal static class NativeLibrary
     {
-        /// <summary>Loads the library if need be, which can take a while.</summary>
+        static readonly object Gate = new object();
+        static LibraryFile file;
+        static NativeMethods loaded;
+
+        /// <summary>Loads the library if need be, which can take a while. A failure is not remembered.</summary>
+        public static NativeMethods Methods
+        {
+            get
+            {
+                lock (Gate) return loaded ??= Load(file);
+            }
+        }
+
+        /// <summary>Says what to load, and loads nothing. A domain has one library, so only its first call counts.</summary>
+        public static void Locate(LibraryFile library) => file ??= library;
+
         public static ulong Start(byte[] request)
         {
-            if (Problem() is Error problem) throw new NativeException(problem);
-            var status = NativeMethods.linesman_start(request, (UIntPtr)request.Length, out var job);
+            var status = Methods.linesman_start(request, (UIntPtr)request.Length, out var job);
             // A refused request still has a job, whose one event says why.
             if (status < 0 && status != NativeMethods.BadRequest) throw Failure(status);
             return job;
@@ -19,7 +34,7 @@ namespace Linesman.Core
         /// <summary>The job's newest event, or null if there is none after <paramref name="seen"/>.</summary>
         public static byte[] Poll(ulong job, ref ulong seen)
         {
-            var status = NativeMethods.linesman_poll(job, seen, out var buffer, out var length, out var sequence);
+            var status = Methods.linesman_poll(job, seen, out var buffer, out var length, out var sequence);
             if (status == NativeMethods.Pending) return null;
             if (status < 0) throw Failure(status);
             try
@@ -31,36 +46,45 @@ namespace Linesman.Core
             }
             finally
             {
-                NativeMethods.linesman_free(buffer, length);
+                Methods.linesman_free(buffer, length);
             }
         }
 
         /// <summary>Asks the job to stop. It still ends with an event.</summary>
-        public static void Cancel(ulong job) => NativeMethods.linesman_cancel(job);
+        public static void Cancel(ulong job) => Methods.linesman_cancel(job);
 
         /// <summary>Cancels the job if it is running, and frees its result.</summary>
-        public static void Release(ulong job) => NativeMethods.linesman_release(job);
+        public static void Release(ulong job) => Methods.linesman_release(job);
 
         /// <summary>Loads the library if need be. Null if it can be used.</summary>
         public static Error Problem()
         {
-            uint version;
             try
             {
-                version = NativeMethods.linesman_abi_version();
+                _ = Methods;
+                return null;
             }
-            catch (Exception cause) when (cause is DllNotFoundException || cause is BadImageFormatException)
+            catch (NativeException failure)
             {
-                return Remedies.MissingLibrary();
+                return failure.Error;
             }
-            catch (EntryPointNotFoundException)
-            {
-                return Remedies.OutdatedLibrary("it gives no version");
-            }
+        }
 
-            if (version == NativeMethods.AbiVersion) return null;
-            var difference = $"it speaks version {version}, and the package needs {NativeMethods.AbiVersion}";
-            return Remedies.OutdatedLibrary(difference);
+        static NativeMethods Load(LibraryFile library)
+        {
+            try
+            {
+                var methods = new NativeMethods(Loader.Open(library.Copy()));
+                var version = methods.linesman_abi_version?.Invoke();
+                if (version == NativeMethods.AbiVersion) return methods;
+                throw new NativeException(Remedies.OutdatedLibrary(version == null
+                    ? "it gives no version"
+                    : $"it speaks version {version}, and the package needs {NativeMethods.AbiVersion}"));
+            }
+            catch (Exception cause) when (cause is DllNotFoundException or IOException or UnauthorizedAccessException)
+            {
+                throw new NativeException(Remedies.MissingLibrary(cause.Message));
+            }
         }
 
         static NativeException Failure(int status) => new NativeException(

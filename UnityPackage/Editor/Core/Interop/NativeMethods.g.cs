@@ -8,7 +8,7 @@ using System.Runtime.InteropServices;
 namespace Linesman.Core
 {
     /// <summary>The native library's exports, as bindings/linesman.h describes them.</summary>
-    internal static class NativeMethods
+    internal sealed class NativeMethods
     {
         public const string Library = "linesman_native";
 
@@ -22,22 +22,42 @@ namespace Linesman.Core
         public const int BadRequest = -3;
         public const int Panic = -4;
 
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern uint linesman_abi_version();
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate uint LinesmanAbiVersion();
+        public readonly LinesmanAbiVersion linesman_abi_version;
 
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int linesman_start(byte[] request, UIntPtr length, out ulong job);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate int LinesmanStart(byte[] request, UIntPtr length, out ulong job);
+        public readonly LinesmanStart linesman_start;
 
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int linesman_poll(ulong job, ulong seen, out IntPtr @event, out UIntPtr length, out ulong sequence);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate int LinesmanPoll(ulong job, ulong seen, out IntPtr @event, out UIntPtr length, out ulong sequence);
+        public readonly LinesmanPoll linesman_poll;
 
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int linesman_cancel(ulong job);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate int LinesmanCancel(ulong job);
+        public readonly LinesmanCancel linesman_cancel;
 
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int linesman_release(ulong job);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate int LinesmanRelease(ulong job);
+        public readonly LinesmanRelease linesman_release;
 
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern void linesman_free(IntPtr buffer, UIntPtr length);
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate void LinesmanFree(IntPtr buffer, UIntPtr length);
+        public readonly LinesmanFree linesman_free;
+
+        /// <param name="find">Gives an export's address. The function is null where that is zero.</param>
+        public NativeMethods(Func<string, IntPtr> find)
+        {
+            Bind(find("linesman_abi_version"), out linesman_abi_version);
+            Bind(find("linesman_start"), out linesman_start);
+            Bind(find("linesman_poll"), out linesman_poll);
+            Bind(find("linesman_cancel"), out linesman_cancel);
+            Bind(find("linesman_release"), out linesman_release);
+            Bind(find("linesman_free"), out linesman_free);
+        }
+
+        static void Bind<T>(IntPtr address, out T function) where T : Delegate =>
+            function = address == IntPtr.Zero ? null : Marshal.GetDelegateForFunctionPointer<T>(address);
     }
 }

@@ -3,15 +3,13 @@ namespace Linesman.Core
     /// <summary>What can go wrong between C# and the library, and what to do about each.</summary>
     internal static class Remedies
     {
-        public static Error MissingLibrary() => new Error(
-            Error.LibraryMissing,
-            $"Linesman's native library ({NativeMethods.Library}) is missing, or does not load.",
-            "The top of the window under Window > Analysis > Linesman says how to put that right.");
+        const string SeeWindow = "The top of the window under Window > Analysis > Linesman says how to put that right.";
+
+        public static Error MissingLibrary(string cause) =>
+            new Error(Error.LibraryMissing, $"Linesman's native library does not load: {cause}", SeeWindow);
 
         public static Error OutdatedLibrary(string difference) => new Error(
-            Error.LibraryOutdated,
-            $"The native library that Unity has loaded does not match this package: {difference}.",
-            "Restart Unity, which keeps a library loaded until it quits.");
+            Error.LibraryOutdated, $"Linesman's native library does not match this package: {difference}.", SeeWindow);
 
         public static Error LostJob() =>
             new Error(Error.Internal, "The native library no longer knows this job.", "Run it again.");

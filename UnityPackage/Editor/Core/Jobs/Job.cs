@@ -39,6 +39,7 @@ namespace Linesman.Core
             this.finished = finished;
         }
 
+        public DateTime Started { get; } = DateTime.UtcNow;
         public JobProgress Progress { get; private set; }
         public Response Response { get; private set; }
         public Error Error { get; private set; }
@@ -46,15 +47,16 @@ namespace Linesman.Core
         public bool IsGone => release != null && release.IsCompleted;
 
         /// <summary>Stalls the Editor until the job ends, for when no tick will follow.</summary>
-        public static Job Await(IRequest request, TimeSpan patience)
+        /// <param name="isCancelled">Asked all the while, and told of the progress, which may be null.</param>
+        public static Job Await(IRequest request, Func<JobProgress, bool> isCancelled)
         {
             var job = new Job(request, _ => { });
-            bool HasEnded()
+            while (job.IsRunning)
             {
+                if (isCancelled(job.Progress)) job.Cancel();
+                Thread.Sleep(10);
                 job.Advance(() => { });
-                return !job.IsRunning;
             }
-            if (!SpinWait.SpinUntil(HasEnded, patience)) job.Error = Remedies.Fault("it took too long");
             job.Close();
             return job;
         }
@@ -109,7 +111,7 @@ namespace Linesman.Core
         {
             lock (gate)
             {
-                if (!isClosed && id != 0) NativeLibrary.Release(id);
+                if (!isClosed && id != 0 && NativeLibrary.Problem() == null) NativeLibrary.Release(id);
                 isClosed = true;
             }
         }

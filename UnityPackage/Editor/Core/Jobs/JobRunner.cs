@@ -18,7 +18,7 @@ namespace Linesman.Core
         }
 
         public bool IsBusy => jobs.Exists(job => job.IsRunning);
-        public bool IsUnused => opening != null;
+        public IReadOnlyList<Job> All => jobs;
 
         /// <summary>The caller must release the job or hand it over.</summary>
         public Job Start(IRequest request, Action<Job> finished)

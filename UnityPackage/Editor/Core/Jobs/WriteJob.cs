@@ -14,7 +14,7 @@ namespace Linesman.Core
 
         public bool IsRunning => job != null;
 
-        public void Run(Request request)
+        public void Run(IRequest request)
         {
             if (IsRunning) return;
             job = session.Jobs.Start(request, Finished);

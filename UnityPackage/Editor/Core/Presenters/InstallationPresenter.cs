@@ -19,27 +19,22 @@ namespace Linesman.Core
         {
             get
             {
-                if (installation.IsRepairing)
+                if (installation.IsBuilding)
                 {
                     const string detail = "You can keep working. A first build takes several minutes.";
                     return new Placeholder("Preparing Linesman's library", detail, ShowOutput);
                 }
-                if (installation.NeedsRestart || installation.Problem?.Code == Error.LibraryOutdated) return Restart;
                 if (installation.Problem == null) return null;
-                if (!File.Exists(installation.Library)) return installation.Sources == null ? Absent : Unbuilt;
-                return installation.Platform.Os == Platform.MacOs ? Quarantined : Unloadable;
+                if (!File.Exists(installation.Library.Path)) return installation.Sources == null ? Absent : Unbuilt;
+                return Unloadable;
             }
         }
 
         Command ShowOutput => new Command("Show output", () => host.OpenFile(installation.Log));
 
-        Placeholder Restart => new Placeholder(
-            "Restart Unity to finish updating Linesman",
-            "Unity keeps a native library loaded until it quits, so the old version is still running.");
-
         Placeholder Absent => new Placeholder(
             "This copy of Linesman has no library",
-            $"It has none for {installation.Platform.Name}, nor the Rust source to build one from. To review, "
+            $"It has none for {Platform.Current.Name}, nor the Rust source to build one from. To review, "
             + UseARelease + " Or clone the repository and add its UnityPackage folder from disk.");
 
         Placeholder Unbuilt
@@ -60,24 +55,22 @@ namespace Linesman.Core
             }
         }
 
-        Placeholder Quarantined => Offer(
-            "macOS has blocked Linesman's library",
-            "macOS quarantines what a browser downloads, and the library is not notarised. If you trust the "
-            + "download, allow it, which runs `xattr -d com.apple.quarantine` on that one file.",
-            new Command("Allow the library", installation.Unquarantine),
-            new Command(
-                "Copy the command",
-                () => host.Copy($"xattr -d com.apple.quarantine '{installation.Library.Replace("'", "'\\''")}'")));
-
-        Placeholder Unloadable => new Placeholder(
-            "Linesman's library does not load",
-            $"Restart Unity. If that does not help, {installation.Library} is damaged, or antivirus software "
-            + "has blocked it: add the package again.");
+        Placeholder Unloadable
+        {
+            get
+            {
+                const string heading = "Linesman's library does not load";
+                var (cause, again) = (installation.Problem.Message, new Command("Check again", installation.Check));
+                return installation.Sources != null && installation.Cargo != null
+                    ? Offer(heading, cause, new Command("Build the library", installation.Build), again)
+                    : new Placeholder(heading, $"{cause}\nIf {installation.Library.Path} is damaged, add the package again.", again);
+            }
+        }
 
         Placeholder Offer(string heading, string detail, params Command[] commands)
         {
-            if (!installation.RepairFailed) return new Placeholder(heading, detail, commands);
-            var outcome = ChildProcess.LastWords(installation.Log) ?? "Restart Unity.";
+            if (!installation.BuildFailed) return new Placeholder(heading, detail, commands);
+            var outcome = ChildProcess.LastWords(installation.Log) ?? "It said nothing.";
             detail += $"\nThe last attempt did not help. {outcome}";
             return new Placeholder(heading, detail, commands.Append(ShowOutput).ToArray());
         }

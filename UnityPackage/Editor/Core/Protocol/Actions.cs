@@ -1,3 +1,4 @@
+using System;
 using System.Runtime.Serialization;
 
 namespace Linesman.Core
@@ -13,11 +14,9 @@ namespace Linesman.Core
 
         public static RequestAction Record() => new RequestAction { Type = "record" };
 
-        public static RequestAction Accept(Finding finding) =>
-            new RequestAction { Type = "accept", Findings = new[] { new BaselineEntry(finding) } };
-
-        public static RequestAction Revoke(Finding finding) =>
-            new RequestAction { Type = "revoke", Fingerprints = new[] { finding.Fingerprint } };
+        public static RequestAction SetAccepted(BaselineEntry[] findings, bool isAccepted) => isAccepted
+            ? new RequestAction { Type = "accept", Findings = findings }
+            : new RequestAction { Type = "revoke", Fingerprints = Array.ConvertAll(findings, it => it.Fingerprint) };
 
         public static RequestAction Status() => new RequestAction { Type = "status" };
         public static RequestAction Install(string cli) => new RequestAction { Type = "install", Cli = cli };
@@ -25,10 +24,22 @@ namespace Linesman.Core
     }
 
     [DataContract]
+    internal sealed class Suppression
+    {
+        [DataMember(Name = "path")] public string Path { get; set; }
+        [DataMember(Name = "rule")] public string Rule { get; set; }
+
+        /// <summary>Null for the whole file.</summary>
+        [DataMember(Name = "line")] public int? Line { get; set; }
+
+        [DataMember(Name = "content_hash")] public string ContentHash { get; set; }
+    }
+
+    [DataContract]
     internal sealed class BaselineEntry
     {
-        public BaselineEntry(Finding finding) =>
-            (Path, Symbol, Rule, Fingerprint) = (finding.Path, finding.Symbol, finding.Rule, finding.Fingerprint);
+        public BaselineEntry(string path, string symbol, string rule, string fingerprint) =>
+            (Path, Symbol, Rule, Fingerprint) = (path, symbol, rule, fingerprint);
 
         [DataMember(Name = "path")] public string Path { get; set; }
         [DataMember(Name = "symbol")] public string Symbol { get; set; }

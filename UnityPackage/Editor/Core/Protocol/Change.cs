@@ -47,6 +47,7 @@ namespace Linesman.Core
     {
         [DataMember(Name = "has_git")] public bool HasGit { get; set; }
         [DataMember(Name = "snapshot")] public SnapshotInfo Snapshot { get; set; }
+        [DataMember(Name = "watched")] public string[] Watched { get; set; }
     }
 
     /// <summary>Only whether there is one matters here.</summary>

@@ -12,6 +12,7 @@ namespace Linesman.Core
         [DataMember(Name = "texts")] public NamedText[] Texts { get; set; }
         [DataMember(Name = "changed")] public string[] Changed { get; set; }
         [DataMember(Name = "no_model")] public bool NoModel { get; set; }
+        [DataMember(Name = "list_tests")] public bool ListsTests { get; set; } = true;
     }
 
     [DataContract]

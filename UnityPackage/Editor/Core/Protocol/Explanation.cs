@@ -10,6 +10,7 @@ namespace Linesman.Core
         [DataMember(Name = "failures")] public TestFailure[] Failures { get; set; }
         [DataMember(Name = "causes")] public Cause[] Causes { get; set; }
         [DataMember(Name = "compile_errors")] public CompileError[] CompileErrors { get; set; }
+        [DataMember(Name = "tests")] public TestResult[] Tests { get; set; }
         [DataMember(Name = "damage")] public string[] Damage { get; set; }
         [DataMember(Name = "not_read")] public NotReviewed[] NotRead { get; set; }
         [DataMember(Name = "notes")] public string[] Notes { get; set; }
@@ -17,6 +18,16 @@ namespace Linesman.Core
         [DataMember(Name = "trace")] public TraceStep[] Trace { get; set; }
 
         public bool HasProblems => Causes.Length + CompileErrors.Length > 0;
+    }
+
+    [DataContract]
+    internal sealed class TestResult
+    {
+        public const string Passed = "passed";
+
+        [DataMember(Name = "name")] public string Name { get; set; }
+        [DataMember(Name = "status")] public string Status { get; set; }
+        [DataMember(Name = "duration_ms")] public int? DurationMs { get; set; }
     }
 
     [DataContract]

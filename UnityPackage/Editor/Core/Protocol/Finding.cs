@@ -16,6 +16,7 @@ namespace Linesman.Core
         [DataMember(Name = "end_line")] public int EndLine { get; set; }
         [DataMember(Name = "end_column")] public int EndColumn { get; set; }
         [DataMember(Name = "symbol")] public string Symbol { get; set; }
+        [DataMember(Name = "object")] public AssetObject Object { get; set; }
         [DataMember(Name = "title")] public string Title { get; set; }
         [DataMember(Name = "message")] public string Message { get; set; }
         [DataMember(Name = "suggestion")] public string Suggestion { get; set; }
@@ -50,6 +51,26 @@ namespace Linesman.Core
         [DataMember(Name = "path")] public string Path { get; set; }
         [DataMember(Name = "line")] public int Line { get; set; }
         [DataMember(Name = "note")] public string Note { get; set; }
+        [DataMember(Name = "object")] public AssetObject Object { get; set; }
+    }
+
+    /// <summary>What a line of a scene, a prefab or another asset is about.</summary>
+    [DataContract]
+    internal sealed class AssetObject
+    {
+        /// <summary>Such as "Door/Handle".</summary>
+        [DataMember(Name = "path")] public string Path { get; set; }
+
+        [DataMember(Name = "file_id")] public string FileId { get; set; }
+
+        /// <summary>Null for a GameObject itself.</summary>
+        [DataMember(Name = "component")] public string Component { get; set; }
+
+        /// <summary>Null for the object as a whole.</summary>
+        [DataMember(Name = "field")] public string PropertyPath { get; set; }
+
+        /// <summary>Such as "waves[2].size", or null.</summary>
+        public string Field => PropertyPath?.Replace(".m_PersistentCalls.m_Calls", "").Replace(".Array.data[", "[");
     }
 
     [DataContract]

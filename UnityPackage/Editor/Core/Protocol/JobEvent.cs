@@ -19,6 +19,8 @@ namespace Linesman.Core
         [DataMember(Name = "total")] public int Total { get; set; }
         [DataMember(Name = "fix")] public FixRun Fix { get; set; }
 
+        public float Fraction => Total > 0 ? (float)Done / Total : 0;
+
         public override string ToString() => Total > 0 ? $"{Step}: {Done} of {Total}" : Step;
     }
 
@@ -31,6 +33,7 @@ namespace Linesman.Core
         [DataMember(Name = "source")] public SourceView Source { get; set; }
         [DataMember(Name = "preview")] public Preview Preview { get; set; }
         [DataMember(Name = "applied")] public Applied Applied { get; set; }
+        [DataMember(Name = "export")] public ExportedText Export { get; set; }
         [DataMember(Name = "settings")] public SettingsView Settings { get; set; }
         [DataMember(Name = "log")] public LogFile Log { get; set; }
         [DataMember(Name = "versioning")] public Versioning Versioning { get; set; }
@@ -68,6 +71,8 @@ namespace Linesman.Core
         public const string Cancelled = "cancelled";
         public const string FileChanged = "file-changed";
         public const string Internal = "internal";
+        public const string NotFound = "not-found";
+        public const string Unwritable = "unwritable";
 
         // The core never sends these two.
         public const string LibraryMissing = "library-missing";

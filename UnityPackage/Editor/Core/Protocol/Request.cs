@@ -13,10 +13,10 @@ namespace Linesman.Core
         [DataMember(Name = "as_folder", EmitDefaultValue = false)] public bool AsFolder { get; set; }
         [DataMember(Name = "root", EmitDefaultValue = false)] public string Root { get; set; }
         [DataMember(Name = "path", EmitDefaultValue = false)] public string Path { get; set; }
-        [DataMember(Name = "rule", EmitDefaultValue = false)] public string Rule { get; set; }
         [DataMember(Name = "line", EmitDefaultValue = false)] public int? Line { get; set; }
-        [DataMember(Name = "content_hash", EmitDefaultValue = false)] public string ContentHash { get; set; }
         [DataMember(Name = "edits", EmitDefaultValue = false)] public Edit[] Edits { get; set; }
+        [DataMember(Name = "fixes", EmitDefaultValue = false)] public Fix[] Fixes { get; set; }
+        [DataMember(Name = "suppressions", EmitDefaultValue = false)] public Suppression[] Suppressions { get; set; }
         [DataMember(Name = "changes", EmitDefaultValue = false)] public SettingsChange[] Changes { get; set; }
         [DataMember(Name = "change", EmitDefaultValue = false)] public Change Change { get; set; }
         [DataMember(Name = "include_accepted", EmitDefaultValue = false)] public bool IncludeAccepted { get; set; }
@@ -77,9 +77,11 @@ namespace Linesman.Core
         public static Request ApplyEdits(string root, Edit[] edits) =>
             new Request { Type = "apply_edits", Root = root, Edits = edits };
 
-        /// <summary>A null line means the whole file.</summary>
-        public static Request Suppress(string root, string path, string hash, string rule, int? line) =>
-            new Request { Type = "suppress", Root = root, Path = path, ContentHash = hash, Rule = rule, Line = line };
+        public static Request ApplyFixes(string root, Fix[] fixes) =>
+            new Request { Type = "apply_fixes", Root = root, Fixes = fixes };
+
+        public static Request Suppress(string root, Suppression[] suppressions) =>
+            new Request { Type = "suppress_all", Root = root, Suppressions = suppressions };
 
         public static Request Settings(string root, params SettingsChange[] changes) =>
             new Request { Type = "settings", Root = root, Changes = changes };

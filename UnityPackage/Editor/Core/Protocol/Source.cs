@@ -56,5 +56,6 @@ namespace Linesman.Core
     {
         [DataMember(Name = "paths")] public string[] Paths { get; set; }
         [DataMember(Name = "undo")] public Edit[] Undo { get; set; }
+        [DataMember(Name = "left_out")] public int LeftOut { get; set; }
     }
 }

@@ -1,13 +1,20 @@
+using System;
 using System.IO;
+using System.Linq;
 
 namespace Linesman.Core
 {
     /// <summary>The review of what is about to be committed, and what that is compared with.</summary>
     internal sealed class ChangeReviews
     {
+        static readonly TimeSpan WatchInterval = TimeSpan.FromMilliseconds(250);
+
         readonly Session session;
         readonly WriteJob snapshot;
         Job lookup;
+        DateTime[] watchedDates;
+        DateTime nextWatch;
+        bool wasInForeground = true;
 
         public ChangeReviews(Session session)
         {
@@ -30,6 +37,15 @@ namespace Linesman.Core
         public bool IsSavingSnapshot => snapshot.IsRunning;
         public bool CanCompare => Versioning != null && (Versioning.HasGit || Versioning.Snapshot != null);
 
+        /// <summary>
+        /// Whether the results may be those of an earlier change. Nothing tells of a file that is saved
+        /// while Unity is in the background.
+        /// </summary>
+        public bool IsStale =>
+            lookup?.IsRunning == true || !Reviews.IsCurrent || (Reviews.LastChange == Change.Changed && !wasInForeground);
+
+        bool IsWatching => Versioning != null && session.Host.IsWindowOpen;
+        DateTime[] WatchedDates => Array.ConvertAll(Versioning.Watched, File.GetLastWriteTimeUtc);
         string Kind => PrefersStaged && Versioning.HasGit ? Change.Staged : Change.Changed;
 
         public void Start()
@@ -45,10 +61,36 @@ namespace Linesman.Core
             lookup = session.Jobs.Ask(Request.Versioning(session.Host.ProjectRoot), job =>
             {
                 (Versioning, Error) = (job.Response?.Versioning, job.Error);
+                if (Versioning != null) watchedDates = WatchedDates;
                 if (Versioning?.HasGit == true) session.Hook.Load();
                 if (CanCompare) Reviews.RefreshChange(Kind);
                 session.NotifyChanged();
             });
+            session.NotifyChanged();
+        }
+
+        /// <summary>For files that Unity has imported, moved or deleted.</summary>
+        public void FilesChanged()
+        {
+            if (IsWatching) Refresh();
+        }
+
+        /// <summary>Staging imports nothing, and the tab may be in view without having the focus.</summary>
+        public void Tick()
+        {
+            Reviews.Tick();
+            if (lookup?.IsRunning != false) return;
+            if (wasInForeground != session.Host.IsInForeground)
+            {
+                wasInForeground = !wasInForeground;
+                if (wasInForeground) FilesChanged();
+                else session.NotifyChanged();
+            }
+            else if (DateTime.UtcNow >= nextWatch)
+            {
+                nextWatch = DateTime.UtcNow + WatchInterval;
+                if (IsWatching && !WatchedDates.SequenceEqual(watchedDates)) Refresh();
+            }
         }
 
         public void Prefer(bool staged)

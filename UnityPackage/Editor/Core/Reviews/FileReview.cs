@@ -28,6 +28,9 @@ namespace Linesman.Core
         /// <summary>In the order of the text.</summary>
         public Finding[] Findings { get; private set; }
 
+        /// <summary>The problems on each object of an asset, by its file id.</summary>
+        public ILookup<string, Finding> ProblemsByObject { get; private set; }
+
         public Tally Tally { get; private set; }
         public bool HasAccepted { get; private set; }
 
@@ -99,6 +102,7 @@ namespace Linesman.Core
         void SetFindings(IEnumerable<Finding> findings)
         {
             Findings = findings.OrderBy(finding => finding.Line).ThenBy(finding => finding.Column).ToArray();
+            ProblemsByObject = Findings.Where(it => it.IsProblem && it.Object != null).ToLookup(it => it.Object.FileId);
             Tally = new Tally(Findings);
             HasAccepted = Findings.Any(finding => finding.IsAccepted);
         }

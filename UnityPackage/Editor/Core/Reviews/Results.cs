@@ -30,6 +30,7 @@ namespace Linesman.Core
             Tally = new Tally(findings);
             FindingCount = findings.Length;
             AcceptedCount = findings.Count(finding => finding.IsAccepted);
+            Scope = ScopeOf(reviews, root);
             Fingerprints = new HashSet<string>(findings.Select(finding => finding.Fingerprint));
             (ChangeKind, Change) = (reviews[0].ChangeKind, report.Change);
             ChangedFiles = Change?.Files.Select(file => file.ToString()).ToArray() ?? Array.Empty<string>();
@@ -57,6 +58,10 @@ namespace Linesman.Core
         public Tally Tally { get; }
         public int FindingCount { get; }
         public int AcceptedCount { get; }
+
+        /// <summary>One review that would cover all of these results.</summary>
+        public ReviewScope Scope { get; }
+
         public ISet<string> Fingerprints { get; }
         public string ChangeKind { get; }
 
@@ -90,6 +95,14 @@ namespace Linesman.Core
                 if (AssetCount == 0) return scripts;
                 return ScriptCount == 0 ? assets : $"{scripts} and {assets}";
             }
+        }
+
+        static ReviewScope ScopeOf(IReadOnlyList<Review> reviews, string root)
+        {
+            var first = reviews[0].ToRequest(root, root, ModelUses.Off);
+            var others = reviews.SelectMany(review => review.Paths).Where(path => !reviews[0].Covers(path));
+            var paths = first.Paths.Length == 0 ? first.Paths : first.Paths.Union(others).ToArray();
+            return new ReviewScope { Directory = root, Paths = paths, AsFolder = first.AsFolder, Change = first.Change };
         }
 
         static int Urgency(Finding finding) =>

@@ -16,6 +16,7 @@ namespace Linesman.Core
         readonly List<Review> reviews = new List<Review>();
         Task<MergedReviews> merging;
         Job judging;
+        Review lastBegun;
 
         public ReviewHistory(Session session)
         {
@@ -40,6 +41,9 @@ namespace Linesman.Core
         /// <summary>Why the last review gave no results, or null.</summary>
         public Error Interruption { get; private set; }
 
+        /// <summary>False while the last review that was begun has given no results.</summary>
+        public bool IsCurrent => lastBegun?.IsMerged != false;
+
         public bool IsUpdating => reviews.Exists(review => (review.IsUpdate || review.IsQuiet) && !review.IsMerged);
         public bool IsRestoring => Merged.Shown == null && reviews.Exists(review => review.IsMerged);
         public bool IsMerging => merging != null;
@@ -47,6 +51,9 @@ namespace Linesman.Core
         string Root => session.Host.ProjectRoot;
 
         public void StartProject() => Start(new[] { Root });
+
+        /// <summary>Reviews the project unasked, and so without a model.</summary>
+        public void RefreshProject() => Begin(new Review(new[] { Root }, isUpdate: false, namesScripts: true));
 
         /// <summary>Reviews files and folders, in place of any review that is still running.</summary>
         public void Start(string[] paths) => BeginAsked(new Review(paths, isUpdate: false, namesScripts: true));
@@ -190,7 +197,7 @@ namespace Linesman.Core
         {
             if (Pending != null) Drop(Pending);
             (LastPaths, LastChange, Interruption) = (review.Paths, review.ChangeKind, null);
-            Launch(review, Root);
+            Launch(lastBegun = review, Root);
             session.SetNotice(review.IsQuiet ? session.Notice : null);
         }
 

@@ -7,7 +7,7 @@ using System.Linq;
 namespace Linesman.Core
 {
     /// <summary>
-    /// A program that repairs the installation. A shell sends its output to a file, because a pipe would
+    /// A program that outlives the domain. A shell sends its output to a file, because a pipe would
     /// close with the domain, and paths reach that shell as variables, so that none is read as a command.
     /// </summary>
     internal static class ChildProcess

@@ -22,9 +22,9 @@ namespace Linesman.Core
 
         public string Os { get; }
         public string Name { get; }
-        public string CliPath => $"Cli~/{Name}/{ProgramName("linesman")}";
+        public string CliPath => $"Binaries~/{Name}/{ProgramName("linesman")}";
 
-        public string LibraryPath => $"Editor/Plugins/{Name}/" + Os switch
+        public string LibraryPath => $"Binaries~/{Name}/" + Os switch
         {
             Windows => $"{NativeMethods.Library}.dll",
             MacOs => $"lib{NativeMethods.Library}.dylib",

@@ -1,46 +1,30 @@
 using System;
-using System.IO;
 
 namespace Linesman.Core
 {
-    /// <summary>Clears away what Linesman has written, apart from the team's settings.</summary>
+    /// <summary>Clears away what Linesman has written, apart from the team's settings. Only the user starts this.</summary>
     internal static class Removal
     {
-        // The Editor has to wait, since this code is about to be unloaded.
-        static readonly TimeSpan Patience = TimeSpan.FromSeconds(30);
+        const string Title = "Remove Linesman's files";
+
+        public static bool IsWanted(IEditorHost host) => host.Confirm(
+            Title,
+            "This deletes Linesman's cache, log and past runs, the snapshot, the scratch copy, your switches for this "
+            + "project and this clone's commit hook. linesman.toml and linesman.baseline stay.",
+            "Delete");
 
         /// <summary>Gives what went wrong, or null.</summary>
-        public static Error Run(Session session)
+        public static Error Run(IEditorHost host)
         {
-            session.Close();
-            var host = session.Host;
-            var job = Job.Await(Request.Uninstall(host.ProjectRoot, personal: false), Patience);
-            if (job.Error?.Code == Error.LibraryMissing) return DeleteSetupLog(session.Installation.Log);
-
+            var job = Job.Await(Request.Uninstall(host.ProjectRoot, personal: false), _ => false);
             var personal = job.Response?.Uninstalled.Personal ?? Array.Empty<string>();
             var question = "Also delete your model preferences, their key and the commit hook's command line? "
                 + "Your other projects use them too.\n\n" + string.Join("\n", personal);
-            if (personal.Length > 0 && host.Confirm("Linesman is being removed", question, "Delete"))
+            if (personal.Length > 0 && host.Confirm(Title, question, "Delete"))
             {
-                job = Job.Await(Request.Uninstall(host.ProjectRoot, personal: true), Patience);
+                job = Job.Await(Request.Uninstall(host.ProjectRoot, personal: true), _ => false);
             }
             return job.Error;
-        }
-
-        // Without a library, nothing else can have been written.
-        static Error DeleteSetupLog(string log)
-        {
-            try
-            {
-                if (!File.Exists(log)) return null;
-                File.Delete(log);
-                Directory.Delete(Path.GetDirectoryName(log));
-                return null;
-            }
-            catch (Exception cause) when (cause is IOException or UnauthorizedAccessException)
-            {
-                return new Error(Error.Internal, cause.Message, null);
-            }
         }
     }
 }

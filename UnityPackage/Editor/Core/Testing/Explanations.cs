@@ -13,6 +13,9 @@ namespace Linesman.Core
     {
         public const int MaxPastedLength = 1_000_000;
 
+        // Unity's own last word, which also stands for errors that are in no form that the core knows.
+        const string CompilerVerdict = "Scripts have compiler errors.";
+
         readonly Session session;
         ExplanationJob run;
         ExplanationJob compile;
@@ -43,10 +46,18 @@ namespace Linesman.Core
         public void Compiled(IReadOnlyCollection<string> errors)
         {
             if (errors.Count == 0 && compile == null) return;
-            // Unity's own last word, which also stands for errors that are in no form that the core knows.
-            var text = string.Join("\n", errors.Append("Scripts have compiler errors."));
+            var text = string.Join("\n", errors.Append(CompilerVerdict));
             Replace(ref compile, errors.Count == 0 ? null : Of("the last compilation", text), isAskedFor: false);
             session.NotifyChanged();
+        }
+
+        /// <summary>For a compilation that failed before Linesman was loaded, as when Unity starts.</summary>
+        public void CompilationFailedEarlier(string editorLog)
+        {
+            if (compile != null) return;
+            var sources = Of("the last compilation", CompilerVerdict);
+            sources.Logs = new[] { editorLog };
+            Replace(ref compile, sources, isAskedFor: false);
         }
 
         public void Paste(string text)

@@ -16,6 +16,7 @@ namespace Linesman.Core
         public int Revision { get; }
 
         public TestReport[] Reports { get; set; } = Array.Empty<TestReport>();
+        public string[] Logs { get; set; } = Array.Empty<string>();
         public string Text { get; set; } = "";
         public string[] Notes { get; set; } = Array.Empty<string>();
 
@@ -25,6 +26,7 @@ namespace Linesman.Core
         public static Sources Read(BinaryReader reader) => new Sources(reader.ReadString(), reader.ReadInt32())
         {
             Reports = reader.ReadEach(() => TestReport.Read(reader)),
+            Logs = reader.ReadEach(reader.ReadString),
             Text = reader.ReadString(),
             Notes = reader.ReadEach(reader.ReadString),
             IsPartial = reader.ReadBoolean(),
@@ -35,6 +37,7 @@ namespace Linesman.Core
             writer.Write(Subject);
             writer.Write(Revision);
             writer.WriteEach(Reports, report => report.Write(writer));
+            writer.WriteEach(Logs, writer.Write);
             writer.Write(Text);
             writer.WriteEach(Notes, writer.Write);
             writer.Write(IsPartial);
@@ -44,7 +47,7 @@ namespace Linesman.Core
         {
             Directory = root,
             Project = root,
-            Files = Reports.Select(report => report.Path).ToArray(),
+            Files = Reports.Select(report => report.Path).Concat(Logs).ToArray(),
             Texts = Text == "" ? Array.Empty<NamedText>() : new[] { new NamedText { Name = Subject, Text = Text } },
             Changed = changes.SinceGreen(Reports.Where(it => it.Failed.Length > 0).Select(it => it.Mode).ToArray()),
             NoModel = noModel,

@@ -21,6 +21,7 @@ namespace Linesman.Core
         string[] notes = Array.Empty<string>();
         string id = "";
         int revision;
+        bool needsImport;
 
         public TestRuns(Session session) => this.session = session;
 
@@ -55,8 +56,7 @@ namespace Linesman.Core
             (Plan, IsOwn) = (plan, true);
             Begin(plan.Scripts.Length > 0 ? Stage.LookingUp : Stage.Waiting);
             batches.AddRange(plan.Batches);
-            // With Auto Refresh off, Unity would test the scripts as they were before the last edit.
-            session.Host.RefreshAssets();
+            needsImport = true;
             session.NotifyChanged();
         }
 
@@ -141,6 +141,7 @@ namespace Linesman.Core
         {
             writer.Write((int)stage);
             writer.WriteOptional(Plan, plan => plan.Write(writer));
+            writer.Write(needsImport);
             writer.Write(IsOwn);
             writer.Write((int)Mode);
             writer.Write(id);
@@ -155,7 +156,7 @@ namespace Linesman.Core
         public void Restore(BinaryReader reader)
         {
             (stage, Plan) = ((Stage)reader.ReadInt32(), reader.ReadOptional(() => TestPlan.Read(reader)));
-            (IsOwn, Mode) = (reader.ReadBoolean(), (RunMode)reader.ReadInt32());
+            (needsImport, IsOwn, Mode) = (reader.ReadBoolean(), reader.ReadBoolean(), (RunMode)reader.ReadInt32());
             (id, revision, notes) = (reader.ReadString(), reader.ReadInt32(), reader.ReadEach(reader.ReadString));
             batches.AddRange(reader.ReadEach(() => TestBatch.Read(reader)));
             reports.AddRange(reader.ReadEach(() => TestReport.Read(reader)));
@@ -193,7 +194,13 @@ namespace Linesman.Core
         {
             var before = Obstacle;
             Obstacle = Runner.Obstacle;
-            if (Obstacle == Obstacle.None)
+            if (needsImport && Obstacle is Obstacle.None or Obstacle.CompileErrors)
+            {
+                // With Auto Refresh off, Unity would test the scripts as they were before the last edit.
+                (needsImport, Obstacle) = (false, before);
+                session.Imports.Refresh();
+            }
+            else if (Obstacle == Obstacle.None)
             {
                 if (reports.Count == 0) revision = session.Explanations.Changes.Revision;
                 (Mode, id) = (batches[0].Mode, "");

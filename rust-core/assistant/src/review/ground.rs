@@ -64,6 +64,7 @@ impl Ground<'_> {
             end_line: end.line,
             end_column: end.column,
             symbol: self.symbol_at(span),
+            object: None,
             title: kind.title.into(),
             message: sentence(&claim.message),
             suggestion: sentence(&claim.suggestion),
@@ -99,7 +100,12 @@ impl Ground<'_> {
         let checked = citations.iter().take(MAX_EVIDENCE).filter_map(|citation| {
             self.in_file(&citation.path, |file| {
                 let line = file.line_of(locate(file, citation.line, &citation.quote)?.start);
-                Some(Evidence { path: file.path.clone(), line, note: sentence(&citation.note) })
+                Some(Evidence {
+                    path: file.path.clone(),
+                    line,
+                    note: sentence(&citation.note),
+                    object: None,
+                })
             })
         });
         checked.collect()

@@ -68,7 +68,8 @@ pub(super) fn overlap(first: &Finding, second: &Finding) -> bool {
 
 fn absorb(kept: &mut Finding, repeat: Finding) {
     kept.severity = kept.severity.min(repeat.severity);
-    let own_place = Evidence { path: repeat.path, line: repeat.line, note: repeat.message };
+    let own_place =
+        Evidence { path: repeat.path, line: repeat.line, note: repeat.message, object: None };
     for evidence in [own_place].into_iter().chain(repeat.evidence) {
         let is_at = |path: &str, line| evidence.path == path && evidence.line == line;
         if !is_at(&kept.path, kept.line) && !kept.evidence.iter().any(|it| is_at(&it.path, it.line))

@@ -31,6 +31,7 @@ pub struct Case {
     pub trace: String,
     pub output: String,
     pub mode: Option<TestMode>,
+    pub duration_ms: Option<u32>,
     /// A suite that failed on its own account, which counts as no test.
     pub is_suite: bool,
 }
@@ -40,7 +41,19 @@ impl Case {
     pub fn logged(message: String, trace: String) -> Self {
         let (name, class, method, label, output, mode, is_suite) = Default::default();
         let status = TestStatus::Failed;
-        Self { name, class, method, status, label, message, trace, output, mode, is_suite }
+        Self {
+            name,
+            class,
+            method,
+            status,
+            label,
+            message,
+            trace,
+            output,
+            mode,
+            duration_ms: None,
+            is_suite,
+        }
     }
 }
 

@@ -77,6 +77,7 @@ impl Tag {
             trace: String::new(),
             output: String::new(),
             mode: None,
+            duration_ms: self.duration_ms(),
             is_suite,
         }
     }

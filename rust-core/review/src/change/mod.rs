@@ -108,6 +108,7 @@ pub(crate) fn review(
     if review.job.request.change == Some(Change::Staged) {
         staged::relate_to_disk(&review.scope.root.path, comparison.new.as_ref(), &mut outcome);
     }
+    outcome.name_objects(&new.project);
     Ok((outcome, new.project))
 }
 

@@ -13,6 +13,7 @@ mod gaps;
 mod graph;
 mod guid;
 mod head;
+mod location;
 mod object;
 mod settings;
 mod stored;

@@ -35,9 +35,7 @@ impl<'a> Asset<'a> {
         if document.source_prefab().is_none() {
             return self.object(document.id());
         }
-        let entries = document.modifications("m_Modifications");
-        let entry = entries.take_while(|it| it.line() <= line).last();
-        let entry = entry.filter(|it| it.descendants().any(|part| part.line() >= line));
+        let entry = document.override_at(line);
         let target = entry.and_then(|it| self.target_in(document, it.get("target")?));
         let is_root = |it: &Object<'_>| it.is_game_object() && it.document().id() == document.id();
         target.or_else(|| {

@@ -131,6 +131,27 @@ fn objects_are_seen_through_variants_and_instances() {
 }
 
 #[test]
+fn a_line_names_its_object_component_and_field() {
+    let project = project(&GAME);
+    let named = |path, line| {
+        let it = project.object_at(path, line)?;
+        let [component, field] = [it.component, it.field].map(Option::unwrap_or_default);
+        Some(format!("{}|{}|{component}|{field}", it.path, it.file_id))
+    };
+    for (path, line, expected) in [
+        ("Assets/Enemy.prefab", 1, "Enemy|1||"),
+        ("Assets/Enemy.prefab", 21, "Enemy/Boss|3|Mover|waves.Array.data[0].speed"),
+        ("Assets/Enemy.prefab", 29, "Enemy/Boss|3|Rigidbody|"),
+        // The instance's id, 900, with the one in the variant, and not that of the stripped copy.
+        ("Assets/Level.unity", 14, "Level/Elite/Boss|967|Mover|pace"),
+    ] {
+        assert_eq!(named(path, line).unwrap(), expected);
+    }
+    assert_eq!(named("Assets/Mover.cs", 1), None);
+    assert_eq!(project.object_at(GAME[1].0, 1).unwrap().guid, Some(guid(1).to_string()));
+}
+
+#[test]
 fn a_call_is_merged_with_its_overrides() {
     let project = project(&GAME);
     let [variant, scene] = [2, 3].map(|it| project.assets().find(guid(it)).unwrap());

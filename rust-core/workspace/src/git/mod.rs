@@ -60,6 +60,15 @@ pub fn git_version(folder: &Path) -> Result<Option<String>> {
     Ok(Some(git.run(&["--version"])?.trim_end().to_owned()))
 }
 
+/// The files that git writes when it stages, commits or switches branch. None if git cannot say.
+pub fn state_files(folder: &Path) -> Vec<PathBuf> {
+    let Some(Checkout { git, .. }) = Checkout::around(folder) else { return Vec::new() };
+    let names = ["index", "HEAD", "logs/HEAD", "MERGE_HEAD", "reftable/tables.list"];
+    let query = names.into_iter().flat_map(|name| ["--git-path", name]);
+    let answer = git.run(&Vec::from_iter(["rev-parse"].into_iter().chain(query)));
+    answer.unwrap_or_default().lines().map(|path| paths::resolve(&git.top, path)).collect()
+}
+
 impl Checkout {
     pub(crate) fn around(root: &Path) -> Option<Self> {
         let root = paths::real(root).ok()?;

@@ -134,9 +134,10 @@ pub(crate) fn review(sh: &Shell, options: &ReviewOptions) -> Result<()> {
     mono.run(sh, &client).arg(project).run().ok().context("the review failed")
 }
 
-/// Mono looks for the library beside the assembly that imports it.
+/// The folder of the client and the tests also stands for the package that holds their library.
 fn build_client(sh: &Shell, compiler: &Compiler, library: &Path) -> Result<PathBuf> {
-    sh.copy_file(library, &compiler.output)?;
+    let installed = compiler.output.join(Platform::host()?.library_path());
+    sh.copy_file(library, sh.create_dir(installed.with_file_name(""))?)?;
     let core = compiler.output.join(CORE_ASSEMBLY);
     compiler.build("Linesman.ReviewClient.exe", "tests/editor/ReviewClient", &[core], &[])
 }

@@ -71,15 +71,15 @@ mod tests {
 
     #[test]
     fn a_release_has_the_package_each_command_line_and_their_checksums() {
-        let library = "Editor/Plugins/macos-aarch64/liblinesman_native.dylib";
-        let paths = ["Cli~/macos-aarch64/linesman", library, LICENCE, NOTICES];
+        let library = "Binaries~/macos-aarch64/liblinesman_native.dylib";
+        let paths = ["Binaries~/macos-aarch64/linesman", library, LICENCE, NOTICES];
         let files = downloads(&Contents::of(paths.map(|path| (path, "")))).unwrap();
         let [(package_name, package), (cli_name, cli), (_, sums)] = &files[..] else { panic!() };
 
         assert_eq!(cli_name, "linesman-macos-aarch64.tar.gz");
         assert_eq!(listing(cli), ["755 linesman", "644 LICENSE.md", "644 Third Party Notices.md"]);
         let programs = listing(package).into_iter().filter(|line| line.starts_with("755"));
-        assert_eq!(Vec::from_iter(programs), ["755 package/Cli~/macos-aarch64/linesman"]);
+        assert_eq!(Vec::from_iter(programs), ["755 package/Binaries~/macos-aarch64/linesman"]);
         let lines = format!("{}  {package_name}\n{}  {cli_name}\n", sha256(package), sha256(cli));
         assert_eq!(sums, lines.as_bytes());
         assert!(sha256(b"abc").starts_with("ba7816bf8f01cfea"));

@@ -6,10 +6,13 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::binary::Binary;
-use super::{Contents, LICENCE, NAME, NOTICES, Platform, VERSION, meta};
+use super::{CHANGELOG, Contents, LICENCE, NAME, NOTICES, Platform, VERSION, meta};
 
 /// The Test Framework's, which are not in the package.
 const UNITY_ASSEMBLIES: [&str; 2] = ["UnityEngine.TestRunner", "UnityEditor.TestRunner"];
+
+/// What Package Manager links to.
+const DOCUMENTS: [&str; 4] = ["README.md", CHANGELOG, LICENCE, NOTICES];
 
 pub(super) fn verify(contents: &Contents) -> Result<()> {
     let faults = [source_faults(contents), binaries(contents)].concat();
@@ -18,7 +21,7 @@ pub(super) fn verify(contents: &Contents) -> Result<()> {
 }
 
 fn source_faults(contents: &Contents) -> Vec<String> {
-    let checks = [metas, importers, assemblies, manifest, required_files];
+    let checks = [metas, plugins, assemblies, manifest, required_files];
     checks.iter().flat_map(|check| check(contents)).collect()
 }
 
@@ -51,20 +54,15 @@ fn binaries(contents: &Contents) -> Vec<String> {
 
 /// Wherever the Editor can load the library, it offers to install the hook.
 fn required_files(contents: &Contents) -> Vec<String> {
-    let required =
-        contents.platforms().map(Platform::cli_path).chain([LICENCE.into(), NOTICES.into()]);
+    let required = contents.platforms().map(Platform::cli_path).chain(DOCUMENTS.map(String::from));
     let missing = required.filter(|path| contents.bytes(path).is_none_or(<[u8]>::is_empty));
     missing.map(|path| format!("{path} is missing or empty")).collect()
 }
 
-fn importers(contents: &Contents) -> Vec<String> {
+/// Unity would keep an imported library locked, and might put it into players.
+fn plugins(contents: &Contents) -> Vec<String> {
     let libraries = [".dll", ".dylib", ".so"].into_iter().flat_map(|end| contents.ending_in(end));
-    let wrong = libraries.filter(|(path, _)| {
-        let meta = contents.text(&meta::path_for(path)).unwrap_or_default();
-        let is_own = |platform| meta.contains(&meta::plugin_settings(platform));
-        !Platform::of_library(path).is_some_and(is_own) || meta.matches("enabled: 1").count() != 1
-    });
-    wrong.map(|(path, _)| format!("{path} is not enabled for its own Editor alone")).collect()
+    libraries.map(|(path, _)| format!("{path} would be imported as a plugin")).collect()
 }
 
 fn metas(contents: &Contents) -> Vec<String> {
@@ -142,8 +140,7 @@ fn manifest(contents: &Contents) -> Vec<String> {
 fn imports(contents: &Contents, exports: &BTreeSet<String>) -> Vec<String> {
     let mut imports = BTreeSet::new();
     for (_, script) in contents.ending_in(".cs") {
-        let declarations = script.split("static extern ").skip(1);
-        let names = declarations.filter_map(|it| it.split_once('(')?.0.split_whitespace().last());
+        let names = script.split("Bind(find(\"").skip(1).filter_map(|it| it.split('"').next());
         imports.extend(names.map(str::to_owned));
     }
     let missing = imports.difference(exports).map(|name| format!("the library lacks {name}"));
@@ -170,9 +167,11 @@ mod tests {
         for (path, text) in [
             ("package.json", json!({ "name": NAME, "version": VERSION }).to_string().as_str()),
             ("Editor/Core.asmdef", r#"{ "includePlatforms": ["Editor"] }"#),
-            ("Editor/Native.cs", "public static extern int linesman_cancel(ulong job);"),
-            ("Editor/Plugins/linux-x86_64/liblinesman_native.so", ""),
-            ("Cli~/linux-x86_64/linesman", "a program"),
+            ("Editor/Native.cs", r#"Bind(find("linesman_cancel"), out cancel);"#),
+            ("Binaries~/linux-x86_64/liblinesman_native.so", ""),
+            ("Binaries~/linux-x86_64/linesman", "a program"),
+            ("README.md", "how to start"),
+            (CHANGELOG, "what is new"),
             (LICENCE, "ours"),
             (NOTICES, "theirs"),
         ] {
@@ -200,7 +199,7 @@ mod tests {
     #[test]
     fn a_file_or_folder_without_a_meta_is_caught() {
         assert_fault(&[("Editor/Native.cs.meta", None)], "Editor/Native.cs has no meta");
-        assert_fault(&[("Editor/Plugins.meta", None)], "Editor/Plugins has no meta");
+        assert_fault(&[("Editor.meta", None)], "Editor has no meta");
     }
 
     #[test]
@@ -214,23 +213,17 @@ mod tests {
     #[test]
     fn a_library_without_its_command_line_is_caught() {
         for cli in [None, Some("")] {
-            assert_fault(&[("Cli~/linux-x86_64/linesman", cli)], "Cli~/linux-x86_64/linesman is");
+            assert_fault(
+                &[("Binaries~/linux-x86_64/linesman", cli)],
+                "Binaries~/linux-x86_64/linesman is",
+            );
         }
     }
 
     #[test]
-    fn a_library_that_reaches_players_or_another_editor_is_caught() {
-        let library = "Editor/Plugins/linux-x86_64/liblinesman_native.so";
-        let sound = format!("{GUID}{}", meta::plugin_settings(Platform::LINUX));
-        let path = meta::path_for(library);
-        assert_eq!(faults_with(&[(&path, Some(&sound))]), [""; 0]);
-        for meta in [
-            sound.replace("enabled: 0", "enabled: 1"),
-            sound.replace("Linux", "AnyOS"),
-            format!("{sound}  - first:\n      Android: Android\n    second:\n      enabled: 1\n"),
-        ] {
-            assert_fault(&[(&path, Some(&meta))], &format!("{library} is not enabled for its own"));
-        }
+    fn a_library_that_unity_would_import_is_caught() {
+        let stray = [("Editor/a.so", Some("")), ("Editor/a.so.meta", Some(GUID))];
+        assert_fault(&stray, "Editor/a.so would be imported");
     }
 
     #[test]
@@ -288,7 +281,7 @@ mod tests {
 
     #[test]
     fn imports_that_differ_from_the_exports_are_caught() {
-        let renamed = "public static extern int linesman_stop(ulong job);";
+        let renamed = r#"Bind(find("linesman_stop"), out stop);"#;
         assert_eq!(
             faults_with(&[("Editor/Native.cs", Some(renamed))]),
             ["the library lacks linesman_stop", "no script imports linesman_cancel"]

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use xshell::Shell;
 
 use super::archive::TOP_FOLDER;
-use super::platform::{COMMAND_LINES, PLUGINS};
+use super::platform::BINARIES;
 use super::{Platform, SOURCE, meta};
 
 /// Bytes by path, with `/`. As in git, a folder exists only by holding a file.
@@ -64,12 +64,9 @@ impl Contents {
         Ok(self.files().try_for_each(|(path, bytes)| sh.write_file(folder.join(path), bytes))?)
     }
 
-    /// Metas first, so that an open Editor never imports a library with default settings. Each file
-    /// is a new one, since the Editor may have the old one mapped.
+    /// Each file is a new one, since the old command line may be running.
     pub(super) fn write_binaries(&self, sh: &Shell, folder: &Path) -> Result<()> {
-        let mut files: Vec<_> = self.files().filter(|(path, _)| is_built(path)).collect();
-        files.sort_by_key(|(path, _)| !path.ends_with(".meta"));
-        for (path, bytes) in files {
+        for (path, bytes) in self.files().filter(|(path, _)| is_built(path)) {
             sh.remove_path(folder.join(path))?;
             sh.write_file(folder.join(path), bytes)?;
         }
@@ -148,7 +145,7 @@ impl Contents {
 }
 
 fn is_built(path: &str) -> bool {
-    with_folders(path.trim_end_matches(".meta")).any(|it| [PLUGINS, COMMAND_LINES].contains(&it))
+    path.starts_with(BINARIES)
 }
 
 /// `a`, `a/b` and `a/b/c` for `a/b/c`.

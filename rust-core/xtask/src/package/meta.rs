@@ -3,11 +3,10 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::NAME;
-use super::platform::Platform;
 
 const SCRIPT_SETTINGS: &str = "  serializedVersion: 2
   defaultReferences: []
@@ -56,10 +55,6 @@ fn importer_for(file: &str) -> Result<(&'static str, String)> {
         "json" | "md" | "txt" | "xml" => ("TextScriptImporter", String::new()),
         "uss" => ("ScriptedImporter", scripted_settings(12385) + "  disableValidation: 0\n"),
         "uxml" => ("ScriptedImporter", scripted_settings(13804)),
-        "dll" | "dylib" | "so" => {
-            let platform = Platform::of_library(file).context("no platform keeps it there")?;
-            ("PluginImporter", plugin_settings(platform))
-        }
         "" | "rsp" => ("DefaultImporter", String::new()),
         extension => bail!("no importer is known for .{extension}; let Unity write this one"),
     })
@@ -72,37 +67,6 @@ fn scripted_settings(file_id: u32) -> String {
   serializedVersion: 2
   script: {{fileID: {file_id}, guid: 0000000000000000e000000000000000, type: 0}}
 "
-    )
-}
-
-/// On for one system's Editor, and for no player.
-pub(super) fn plugin_settings(platform: Platform) -> String {
-    format!(
-        "  serializedVersion: 2
-  iconMap: {{}}
-  executionOrder: {{}}
-  defineConstraints: []
-  isPreloaded: 0
-  isOverridable: 0
-  isExplicitlyReferenced: 0
-  validateReferences: 1
-  platformData:
-  - first:
-      Any:\x20
-    second:
-      enabled: 0
-      settings: {{}}
-  - first:
-      Editor: Editor
-    second:
-      enabled: 1
-      settings:
-        CPU: {}
-        DefaultValueInitialized: true
-        OS: {}
-",
-        platform.unity_cpu(),
-        platform.unity_os()
     )
 }
 
@@ -131,24 +95,6 @@ mod tests {
         assert!(folder.contains("\nfolderAsset: yes\nDefaultImporter:\n"));
         assert!(file_meta("Editor/Icon.png").is_err());
         assert!(file_meta("Editor/linesman_native.dll").is_err());
-    }
-
-    #[test]
-    fn a_library_is_enabled_for_its_own_editor_and_nothing_else() {
-        for (library, cpu, os) in [
-            ("windows-x86_64/linesman_native.dll", "x86_64", "Windows"),
-            ("macos-aarch64/liblinesman_native.dylib", "ARM64", "OSX"),
-            ("linux-x86_64/liblinesman_native.so", "x86_64", "Linux"),
-        ] {
-            let meta = file_meta(&format!("Editor/Plugins/{library}")).unwrap();
-            let words = meta.split_whitespace().collect::<Vec<_>>().join(" ");
-            assert_eq!(words.matches("enabled: 1").count(), 1);
-            assert!(words.contains("Any: second: enabled: 0"));
-            assert!(words.contains(&format!(
-                "Editor: Editor second: enabled: 1 settings: CPU: {cpu} \
-                 DefaultValueInitialized: true OS: {os} "
-            )));
-        }
     }
 
     #[test]

@@ -24,6 +24,7 @@ pub(crate) use platform::{Os, Platform};
 pub(crate) const SOURCE: &str = "UnityPackage";
 const NAME: &str = "com.linesman.editor";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const CHANGELOG: &str = "CHANGELOG.md";
 const LICENCE: &str = "LICENSE.md";
 const NOTICES: &str = "Third Party Notices.md";
 
@@ -96,6 +97,7 @@ pub(crate) fn assemble(sh: &Shell, profile: Profile) -> Result<Contents> {
 
 fn with_binaries(sh: &Shell, built: &[Built]) -> Result<Contents> {
     let mut contents = Contents::read(sh)?;
+    contents.add(CHANGELOG, sh.read_binary_file(CHANGELOG)?)?;
     contents.add(LICENCE, sh.read_binary_file("LICENSE")?)?;
     let platforms: Vec<_> = built.iter().map(|(platform, _)| *platform).collect();
     contents.add(NOTICES, notices::text(sh, &platforms)?.into_bytes())?;

@@ -7,9 +7,8 @@ use anyhow::{Context, Result};
 
 use crate::cargo::LIBRARY_NAME;
 
-pub(super) const PLUGINS: &str = "Editor/Plugins";
-/// Unity does not import it.
-pub(super) const COMMAND_LINES: &str = "Cli~";
+/// Unity does not import it, so nothing in it can reach a player.
+pub(super) const BINARIES: &str = "Binaries~";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Os {
@@ -50,10 +49,6 @@ impl Platform {
         Self::named(&format!("{OS}-{ARCH}"))
     }
 
-    pub(super) fn of_library(path: &str) -> Option<Self> {
-        Self::all().find(|platform| platform.library_path() == path)
-    }
-
     pub(crate) fn library_name(self) -> String {
         match self.os {
             Os::Windows => format!("{LIBRARY_NAME}.dll"),
@@ -67,11 +62,11 @@ impl Platform {
     }
 
     pub(crate) fn library_path(self) -> String {
-        format!("{PLUGINS}/{self}/{}", self.library_name())
+        format!("{BINARIES}/{self}/{}", self.library_name())
     }
 
     pub(super) fn cli_path(self) -> String {
-        format!("{COMMAND_LINES}/{self}/{}", self.cli_name())
+        format!("{BINARIES}/{self}/{}", self.cli_name())
     }
 
     pub(super) fn is_cli(path: &str) -> bool {
@@ -86,18 +81,6 @@ impl Platform {
             Os::Linux => "unknown-linux-gnu",
         };
         format!("{}-{system}", self.cpu)
-    }
-
-    pub(super) fn unity_os(self) -> &'static str {
-        match self.os {
-            Os::Windows => "Windows",
-            Os::Mac => "OSX",
-            Os::Linux => "Linux",
-        }
-    }
-
-    pub(super) fn unity_cpu(self) -> &'static str {
-        if self.cpu == "aarch64" { "ARM64" } else { self.cpu }
     }
 }
 

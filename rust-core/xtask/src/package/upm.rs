@@ -59,12 +59,12 @@ mod tests {
         let source = git(&["rev-parse", "HEAD"]);
 
         commit(&sh, repository.path(), &Contents::of([("Old.cs", "")])).unwrap();
-        let files = [("Cli~/linux-x86_64/linesman", "\0\n"), ("A b.md", "text\r\n")];
+        let files = [("Binaries~/linux-x86_64/linesman", "\0\n"), ("A b.md", "text\r\n")];
         let tag = commit(&sh, repository.path(), &Contents::of(files)).unwrap();
 
         assert_eq!(
             git(&["ls-tree", "-r", "--format=%(objectmode) %(objectsize) %(path)", &tag]),
-            "100644 8 .gitattributes\n100644 6 A b.md\n100755 2 Cli~/linux-x86_64/linesman"
+            "100644 8 .gitattributes\n100644 6 A b.md\n100755 2 Binaries~/linux-x86_64/linesman"
         );
         assert_eq!(git(&["rev-list", "--count", BRANCH]), "2");
         assert_eq!((git(&["rev-parse", "HEAD"]), git(&["status", "--short"])), (source, "".into()));

@@ -22,8 +22,8 @@ namespace Linesman.MonoTests
             var statuses = new List<int>();
             for (var id = NextId() - 1; id > 0; id--)
             {
-                var status = NativeMethods.linesman_poll(id, ulong.MaxValue, out var buffer, out var length, out _);
-                if (status == NativeMethods.Finished) NativeMethods.linesman_free(buffer, length);
+                var status = NativeLibrary.Methods.linesman_poll(id, ulong.MaxValue, out var buffer, out var length, out _);
+                if (status == NativeMethods.Finished) NativeLibrary.Methods.linesman_free(buffer, length);
                 if (status != NativeMethods.UnknownJob) statuses.Add(status);
             }
             return statuses;

@@ -10,9 +10,9 @@ namespace Linesman.MonoTests
     internal sealed class RemoteEditor : MarshalByRefObject
     {
         /// <summary>Loads a domain, uses it and unloads it.</summary>
-        public static EditorMemory Visit(EditorMemory memory, Action<RemoteEditor> use)
+        public static EditorMemory Visit(EditorMemory memory, Action<RemoteEditor> use, string name = "Unity Child Domain")
         {
-            var domain = AppDomain.CreateDomain("Unity Child Domain", null, Repository.Build, null, false);
+            var domain = AppDomain.CreateDomain(name, null, Repository.Build, null, false);
             try
             {
                 var type = typeof(RemoteEditor);
@@ -48,6 +48,14 @@ namespace Linesman.MonoTests
                 Thread.Sleep(1);
             }
             if (restart) StartReview("Assets");
+        }
+
+        /// <summary>Gives the window's banners, and the badge of Assets if there are none.</summary>
+        public string OpenWindow()
+        {
+            Unity.ChooseMenuItem(WindowItem);
+            Settle();
+            return Banners.Length > 0 ? string.Join("\n", Banners) : Badge("Assets");
         }
 
         public string SettledTally()

@@ -78,3 +78,13 @@ fn every_fix_of_the_sample_compiles_in_the_editor_and_in_a_player() {
     game.replace("Assets/Scripts/Score.cs", "using UnityEditor;", guarded);
     game.unity(&["build", "--target", "linux64", "--output", "Out/Game.x86_64"], RunOutcome::Ok, 0);
 }
+
+#[test]
+fn another_target_is_not_compiled_in_place_of_one_whose_module_is_missing() {
+    let game = sample().with_fault("no-module");
+    mend_player(&game);
+    game.unity(&["compile", "--player", "--target", "linux64"], RunOutcome::Ok, 0);
+    let run =
+        game.unity(&["compile", "--player", "--target", "android"], RunOutcome::BuildFailed, 1);
+    assert!(run.explanation.log_excerpt.concat().contains("Unity is on Linux64, not Android"));
+}

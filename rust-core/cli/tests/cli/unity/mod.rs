@@ -136,3 +136,21 @@ fn a_missing_editor_project_or_run_is_an_error() {
     let run = Run::of(command);
     assert!(run.code == 2 && run.stdout.contains("needs Unity 2021.3.99f1"), "{}", run.stdout);
 }
+
+#[test]
+fn unity_is_not_started_for_tests_in_a_project_without_the_test_framework() {
+    let listing = |names: &[&str]| {
+        let entries = names.iter().map(|name| (name.to_string(), serde_json::json!("1.0.0")));
+        serde_json::json!({ "dependencies": serde_json::Map::from_iter(entries) }).to_string()
+    };
+    let game = sample()
+        .with("Packages/manifest.json", listing(&["com.unity.ide.rider"]))
+        .with("Packages/packages-lock.json", listing(&["com.unity.ide.rider"]));
+    let refused = game.unity(&["test"], RunOutcome::NoTests, 1).explanation;
+    assert!(refused.remedy.unwrap().contains("com.unity.test-framework"));
+    assert_eq!(game.launches(), 0);
+
+    // A package that Unity has not resolved yet may bring it along.
+    let game = game.with("Packages/manifest.json", listing(&["com.unity.feature.development"]));
+    game.unity(&["test"], RunOutcome::TestsFailed, 1);
+}

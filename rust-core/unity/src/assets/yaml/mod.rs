@@ -163,6 +163,12 @@ impl<'a> Document<'a> {
         is_instance.then(|| self.reference("m_SourcePrefab", "m_ParentPrefab")?.guid)?
     }
 
+    /// The entry of a prefab instance's modifications that a line is part of.
+    pub(super) fn override_at(self, line: u32) -> Option<Field<'a>> {
+        let entry = self.modifications("m_Modifications").take_while(|it| it.line() <= line).last();
+        entry.filter(|entry| entry.descendants().any(|part| part.line() >= line))
+    }
+
     /// A list of a prefab instance, such as `m_Modifications`.
     pub(super) fn modifications(self, list: &str) -> impl Iterator<Item = Field<'a>> + use<'a> {
         let list = self.get("m_Modification").and_then(|all| all.get(list));
