@@ -4,22 +4,32 @@
 //! questions through an [`Analyzer`]. Answers are worked out on demand and kept, and none depends on
 //! what was asked before. What cannot be known is answered with "unknown", on which rules are silent.
 
+mod calls;
+mod frames;
+mod library;
+mod marks;
 mod memo;
+#[cfg(test)]
+mod testing;
 
 use std::ops::Deref;
 
 use linesman_csharp::Semantics;
 use linesman_unity::Project;
 
+pub use calls::{CallPath, Edge, EdgeKind, Entry, code_of, function_around, is_pause, sole_result};
+pub use frames::FramePath;
 pub use memo::Memo;
 
 pub struct Analysis {
     project: Project,
+    calls: calls::CallGraph,
+    frames: frames::Frames,
 }
 
 impl Analysis {
     pub fn new(project: Project) -> Self {
-        Self { project }
+        Self { project, calls: Default::default(), frames: Default::default() }
     }
 
     pub fn analyzer(&self) -> Analyzer<'_> {

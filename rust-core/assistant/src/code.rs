@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use linesman_csharp::{FileId, Kind, Member, Node, Semantics};
+use linesman_analysis::{Analysis, Analyzer};
+use linesman_csharp::{FileId, Kind, Member, Node};
 use linesman_schema::{LineIndex, Span};
 use linesman_unity::Project;
 use parking_lot::Mutex;
@@ -79,16 +80,16 @@ pub(crate) type ShownFiles = Arc<Mutex<HashMap<FileId, Option<Arc<Shown>>>>>;
 /// One thread's view of a project.
 pub(crate) struct Code<'a> {
     pub project: &'a Project,
-    pub semantics: Semantics<'a>,
+    pub semantics: Analyzer<'a>,
     may_show: Box<dyn Fn(&str) -> bool + 'a>,
     files: ShownFiles,
 }
 
 impl<'a> Code<'a> {
-    pub(crate) fn new(project: &'a Project, privacy: &'a Privacy) -> Self {
+    pub(crate) fn new(project: &'a Analysis, privacy: &'a Privacy) -> Self {
         Self {
             project,
-            semantics: Semantics::new(project.program()),
+            semantics: project.analyzer(),
             may_show: Box::new(|path| privacy.may_send(path)),
             files: ShownFiles::default(),
         }

@@ -4,8 +4,8 @@
 
 mod apply;
 mod asset_fault;
+mod call_evidence;
 mod catalog;
-mod chain;
 mod checker;
 mod context;
 mod fault;

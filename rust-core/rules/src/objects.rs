@@ -83,33 +83,6 @@ pub(crate) fn needs_live_object(member: Member<'_>) -> bool {
         && member.name() != "destroyCancellationToken"
 }
 
-/// Whether the engine refuses the member off the main thread, and while it constructs objects.
-pub(crate) fn needs_main_thread(member: Member<'_>) -> bool {
-    let (owner, name) = (member.owner(), member.name());
-    if owner.library_index().is_none() || !owner.namespace().starts_with("UnityEngine") {
-        return false;
-    }
-    match member.kind() {
-        MemberKind::Constructor => {
-            owner.derives_from("UnityEngine.Object") && !owner.derives_from("UnityEngine.Component")
-                || matches!(owner.name(), "MaterialPropertyBlock" | "NavMeshPath")
-        }
-        MemberKind::Method | MemberKind::Property if member.is_static() => match owner.name() {
-            "Input" | "PlayerPrefs" | "Random" | "Resources" | "SceneManager" => true,
-            "GameObject" | "ScriptableObject" | "Sprite" | "Camera" | "LayerMask" => true,
-            "Screen" => !matches!(name, "width" | "height"),
-            "Physics" => !matches!(name, "BakeMesh" | "gravity" | "clothGravity"),
-            "Physics2D" => true,
-            "Time" => !name.starts_with("realtime"),
-            "Object" => ["Instantiate", "Destroy", "Find"].iter().any(|it| name.starts_with(it)),
-            "Shader" => name == "Find",
-            "Application" => matches!(name, "persistentDataPath" | "temporaryCachePath"),
-            _ => false,
-        },
-        _ => needs_live_object(member),
-    }
-}
-
 /// The Unity object that an expression tests for being alive: `x == null`, `!x` or a bare `x`.
 pub(crate) fn tested_object<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Node<'a>> {
     let is_logic =

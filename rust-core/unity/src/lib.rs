@@ -1,4 +1,4 @@
-//! What Unity adds to C#: its API by version, assemblies, messages and per-frame code.
+//! What Unity adds to C#: its API by version, assemblies, messages and assets.
 //!
 //! A [`Layout`] tells how each script is compiled. A [`Project`] joins the parsed scripts with it
 //! and with the API table.
@@ -7,7 +7,6 @@ mod api;
 pub mod assets;
 pub mod builds;
 mod editor_only;
-mod frames;
 mod layout;
 mod messages;
 mod project;
@@ -16,8 +15,7 @@ mod serialization;
 pub mod testing;
 mod version;
 
-pub use api::{Facts, Versioned, versions_of};
-pub use frames::{Chain, is_input_system_edge, is_legacy_input_edge};
+pub use api::{Facts, Traits, Versioned, versions_of};
 pub use layout::{Assembly, Layout};
 pub use messages::{Message, MessageParameter, Timing};
 pub use project::Project;

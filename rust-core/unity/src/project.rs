@@ -9,7 +9,7 @@ use crate::api::{Api, Facts};
 use crate::assets::{AssetFiles, Assets, InMemory, ScriptClasses};
 use crate::editor_only::EditorOnly;
 use crate::messages::Messages;
-use crate::{Assembly, Layout, UnityVersion, frames};
+use crate::{Assembly, Layout, Traits, UnityVersion};
 
 pub struct Project {
     program: Program,
@@ -20,7 +20,6 @@ pub struct Project {
     /// For each type of the table, the facts of its members.
     member_facts: Vec<OnceCell<Vec<Facts>>>,
     pub(crate) messages: Messages,
-    pub(crate) frames: frames::Memo,
     pub(crate) editor_only: OnceCell<EditorOnly>,
 }
 
@@ -32,7 +31,6 @@ impl Project {
             program: Program::new(files, references, api.clone()),
             member_facts: vec![OnceCell::new(); api.types().len()],
             messages: Messages::new(layout.version()),
-            frames: frames::Memo::default(),
             editor_only: OnceCell::new(),
             assets: Assets::new(Arc::new(InMemory::default()), None),
             script_classes: OnceCell::new(),
@@ -69,6 +67,20 @@ impl Project {
     /// None for a type that has source, even if the table lists it too.
     pub fn type_facts(&self, ty: TypeDef<'_>) -> Option<Facts> {
         ty.library_index().map(|index| self.api.type_facts(index))
+    }
+
+    /// All the traits that something in the table has under this name. Nothing is resolved.
+    pub fn traits_named(&self, name: &str) -> Traits {
+        self.api.traits_by_name().get(name).copied().unwrap_or_default()
+    }
+
+    /// What the table says of a member, also when its package's source is at hand.
+    pub fn traits(&self, member: Member<'_>) -> Traits {
+        let listed = || {
+            let mut namesakes = member.owner().in_library()?.members_named(member.name());
+            self.member_facts(namesakes.find(|it| it.has_same_signature(member))?)
+        };
+        self.member_facts(member).or_else(listed).unwrap_or_default().traits
     }
 
     /// None for a member that has source.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use linesman_analysis::EdgeKind;
 use linesman_csharp::{Kind, Member, MemberKind, Node, Symbol};
 use linesman_unity::Timing;
 
@@ -45,7 +46,12 @@ pub(super) fn sections<'a>(code: &Code<'a>, chunk: &Chunk<'_>) -> Vec<Section> {
     let types = owners.iter().copied().chain(types).filter_map(|ty| ty.declarations().next());
     let signatures = types.chain(used.iter().filter_map(|member| member.declaration()));
     let signatures = signatures.filter(|&node| !lookup.is_inside(node));
-    let callers = own.iter().flat_map(|&member| lookup.uses(code.semantics.callers(member)));
+    let parts =
+        own.iter().flat_map(|it| it.declarations()).flat_map(|it| it.children().chain([it]));
+    let edges = parts
+        .filter(|it| it.is_function())
+        .flat_map(|it| code.semantics.calls_to(it, EdgeKind::all()));
+    let callers = lookup.uses(edges.map(|edge| edge.site)).into_iter();
     let writers = state.iter().flat_map(|&field| {
         lookup.uses(code.semantics.references(field).into_iter().filter(|it| it.is_written()))
     });
@@ -68,8 +74,7 @@ impl<'a> Lookup<'a, '_> {
     fn pace(&self, member: Member<'a>) -> Option<String> {
         let project = self.code.project;
         let body = member.function()?.body()?;
-        let chain =
-            project.per_frame(&self.code.semantics, body.statements().next().unwrap_or(body))?;
+        let chain = self.code.semantics.per_frame(body.statements().next().unwrap_or(body))?;
         let pace = if chain.timing == Timing::PhysicsStep { "physics step" } else { "frame" };
         let root =
             self.code.file(chain.root.file()).and(project.program().enclosing_member(chain.root));

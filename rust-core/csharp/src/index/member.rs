@@ -238,6 +238,23 @@ impl<'a> Member<'a> {
         inherited.find(|&base| is_override && self.has_same_signature(base))
     }
 
+    /// The members that this one overrides or implements, at any distance.
+    pub fn contracts(self) -> impl Iterator<Item = Self> + use<'a> {
+        let is_explicit = self.simple_name() != self.name();
+        let is_exposed = is_explicit || self.modifiers().contains(Modifiers::PUBLIC);
+        let interfaces = self.owner().interfaces().filter(move |_| is_exposed && !self.is_static());
+        let implemented = interfaces
+            .flat_map(move |interface| interface.members_named(self.simple_name()))
+            .filter(move |&it| self.has_same_parameters(it));
+        std::iter::successors(self.overridden(), |it| it.overridden()).chain(implemented)
+    }
+
+    /// Without the interface that qualifies an explicit implementation: `Hit` for `IEnemy.Hit`.
+    pub fn simple_name(self) -> &'a str {
+        let qualified = self.name().rsplit_once('.').filter(|(before, _)| !before.is_empty());
+        qualified.map_or(self.name(), |(_, name)| name)
+    }
+
     /// The members with source that override or implement this one, at any distance.
     pub fn overrides(self) -> Vec<Self> {
         let is_contract = self.owner().kind() == TypeKind::Interface;
@@ -249,9 +266,10 @@ impl<'a> Member<'a> {
             subtype.files().any(|file| self.program.file(file).outline.may_mention(self.name()))
         };
         let subtypes = self.owner().subtypes().filter(mentions);
-        let namesakes = subtypes.flat_map(|subtype| subtype.members_named(self.name()));
+        let namesakes =
+            subtypes.flat_map(TypeDef::members).filter(|it| it.simple_name() == self.name());
         let replaces = |it: &Self| is_contract || it.modifiers().contains(Modifiers::OVERRIDE);
-        namesakes.filter(|it| replaces(it) && it.has_same_signature(self)).collect()
+        namesakes.filter(|it| replaces(it) && it.has_same_parameters(self)).collect()
     }
 }
 

@@ -1,9 +1,7 @@
 //! The call graph, read backwards: the code that runs a member or a function.
 
-use std::iter::successors;
-
 use super::{Semantics, Symbol};
-use crate::{Kind, Member, MemberKind, Modifiers, Node, Operator, Role};
+use crate::{Kind, Member, MemberKind, Node, Operator, Role};
 
 /// The library's classes that call a lambda while they work, instead of storing it for later.
 const LAMBDA_RUNNERS: [&str; 3] =
@@ -17,7 +15,10 @@ impl<'a> Semantics<'a> {
         if member.kind() == MemberKind::Constructor {
             return self.constructions(member);
         }
-        let dispatched = contracts_of(member).into_iter().flat_map(|it| self.references(it));
+        let dispatched = member
+            .contracts()
+            .filter(|it| it.declaration().is_some())
+            .flat_map(|it| self.references(it));
         let dispatched = dispatched.filter(|&used| self.may_dispatch_to(used, member));
         let uses = self.references(member).into_iter().chain(dispatched);
         match member.kind() {
@@ -85,19 +86,6 @@ impl<'a> Semantics<'a> {
         let stores_it = matches!(method.name(), "Add" | "Insert" | "Append" | "Prepend");
         (LAMBDA_RUNNERS.iter().any(|it| method.owner().is(it)) && !stores_it).then_some(call)
     }
-}
-
-/// The members with source that this one overrides or implements.
-fn contracts_of(member: Member<'_>) -> Vec<Member<'_>> {
-    // An explicit implementation's name is qualified: `IEnemy.Hit`.
-    let name = member.name().rsplit('.').next().unwrap_or_default();
-    let is_exposed = name != member.name() || member.modifiers().contains(Modifiers::PUBLIC);
-    let interfaces = member.owner().interfaces().filter(|_| is_exposed && !member.is_static());
-    let implemented = interfaces
-        .flat_map(|interface| interface.members_named(name))
-        .filter(|&it| member.has_same_parameters(it));
-    let overridden = successors(member.overridden(), |it| it.overridden());
-    overridden.chain(implemented).filter(|it| it.owner().library_index().is_none()).collect()
 }
 
 fn is_read(property: Node<'_>) -> bool {

@@ -7,8 +7,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use linesman_analysis::Analysis;
-use linesman_csharp::{FileId, Kind, Member, MemberKind, Node, Role, Semantics, Symbol, TypeDef};
+use linesman_analysis::{Analysis, Analyzer, EdgeKind};
+use linesman_csharp::{FileId, Kind, Member, MemberKind, Node, Role, Symbol, TypeDef};
 use linesman_schema::Span;
 use linesman_unity::{Project, Timing};
 use rayon::prelude::*;
@@ -89,7 +89,7 @@ pub(super) fn of_scripts<'a>(versions: &Versions<'a>) -> Option<CodeReach<'a>> {
 /// The reach of a change on one of its sides.
 struct Reach<'a> {
     project: &'a Project,
-    code: Semantics<'a>,
+    code: Analyzer<'a>,
     files: HashSet<FileId>,
     stored_names: BTreeSet<String>,
     /// Code whose calls may now run at another pace.
@@ -97,8 +97,8 @@ struct Reach<'a> {
 }
 
 impl<'a> Reach<'a> {
-    fn new(project: &'a Project) -> Self {
-        let code = Semantics::new(project.program());
+    fn new(project: &'a Analysis) -> Self {
+        let code = project.analyzer();
         Self {
             project,
             code,
@@ -207,32 +207,27 @@ impl<'a> Reach<'a> {
 
     /// Follows the calls that run on every frame or physics step, down to their last callee.
     fn follow_frames(&mut self) {
-        let (project, code) = (self.project, &self.code);
+        let code = &self.code;
         let mut seen = HashSet::new();
         while let Some(declaration) = self.repaced.pop() {
             if !seen.insert(declaration.id()) {
                 continue;
             }
-            let is_use = |it: &Node<'_>| {
-                matches!(it.kind(), Kind::Name | Kind::New | Kind::ConstructorInitializer)
-            };
-            for site in declaration.descendants().filter(is_use) {
-                let symbol = code.symbol(site);
-                let with_source = symbol
-                    .members()
-                    .iter()
-                    .filter(|it| it.kind() != MemberKind::Field && it.owner().assembly().is_some());
-                let callees: Vec<_> =
-                    with_source.flat_map(|&it| it.overrides().into_iter().chain([it])).collect();
-                let repeats = || {
-                    project.per_frame(code, site).is_some()
-                        || project.runs_from(code, site, Timing::PhysicsStep).is_some()
+            let edges = declaration.descendants().flat_map(|it| code.calls_at(it, EdgeKind::all()));
+            for edge in edges {
+                // A function that is handed over repeats if whatever raises it does.
+                let site = if edge.kind == EdgeKind::CALLBACK {
+                    edge.callee.body()
+                } else {
+                    Some(edge.site)
                 };
-                if !callees.is_empty() && repeats() {
-                    let bodies: Vec<_> =
-                        callees.into_iter().flat_map(Member::declarations).collect();
-                    self.files.extend(bodies.iter().map(|body| body.file()));
-                    self.repaced.extend(bodies);
+                let repeats = |site| {
+                    code.per_frame(site).is_some()
+                        || code.runs_from(site, Timing::PhysicsStep).is_some()
+                };
+                if site.is_some_and(repeats) {
+                    self.files.insert(edge.callee.file());
+                    self.repaced.push(edge.callee);
                 }
             }
         }

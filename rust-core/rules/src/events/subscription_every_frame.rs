@@ -27,7 +27,7 @@ pub(super) static RULE: Rule = Rule {
 
 fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     let subscription = Wiring::of(cx, node).filter(|it| it.change == Change::Add)?;
-    let chain = cx.project.every_frame(cx, node)?;
+    let chain = cx.every_frame(node)?;
     let (subscriber, function) = (Subscriber::around(cx, node)?, node.function()?);
     let may_be_new = |link: Node<'a>| {
         matches!(link.kind(), Kind::New | Kind::ElementAccess)
@@ -44,8 +44,10 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
         return None;
     }
     let (handler, event) = (subscription.handler_phrase(), subscription.event_name());
-    let message =
-        format!("This adds {handler} to `{event}` again {}.", crate::chain::how_often(&chain));
+    let message = format!(
+        "This adds {handler} to `{event}` again {}.",
+        crate::call_evidence::how_often(&chain)
+    );
     Some(
         Fault::new(subscription.whole(), message, "Subscribe once, in `OnEnable` or `Start`.")
             .with_chain(&chain),

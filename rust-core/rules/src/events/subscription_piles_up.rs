@@ -55,9 +55,7 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     };
     let origin = run_by(cx, node, |it| recurs(subscriber, it), may_recur)?;
     // These two have rules of their own.
-    if cx.project.every_frame(cx, node).is_some()
-        || subscriber.publisher(subscription.event).is_some()
-    {
+    if cx.every_frame(node).is_some() || subscriber.publisher(subscription.event).is_some() {
         return None;
     }
     let (handler, event) = (subscription.handler_phrase(), subscription.event_name());

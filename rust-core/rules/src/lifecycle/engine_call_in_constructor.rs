@@ -1,6 +1,6 @@
 use linesman_csharp::{Modifiers, TypeDef};
 
-use crate::objects::{needs_main_thread, used_member};
+use crate::objects::used_member;
 use crate::prelude::*;
 use crate::route::Route;
 
@@ -45,7 +45,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
     if !cx.project.serializes_fields_of(class) || is_static && (!is_object || is_loaded_first()) {
         return None;
     }
-    let is_refused = |it| used_member(cx, it).is_some_and(needs_main_thread);
+    let is_refused = |it| used_member(cx, it).is_some_and(|it| cx.needs_main_thread(it));
     let route = Route::find(cx, code.own_descendants(), is_refused, |it| it.guards().is_empty())?;
     if !is_object && !is_stored_in_field(cx, class) {
         return None;

@@ -62,7 +62,7 @@ fn check<'a>(cx: &Context<'a>, made: Node<'a>) -> Option<Fault<'a>> {
     }
     let leak =
         Leak::of(cx, Resource::Object, made).filter(|it| !is_copy || matches!(it, Leak::Never))?;
-    let chain = cx.project.every_frame(cx, made).filter(|_| !is_copy);
+    let chain = cx.every_frame(made).filter(|_| !is_copy);
     if chain.is_none() && matches!(leak, Leak::Never) && is_made_once_for_good(cx, made) {
         return None;
     }

@@ -1,4 +1,4 @@
-use crate::chain::how_often;
+use crate::call_evidence::how_often;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -43,7 +43,7 @@ fn check<'a>(cx: &Context<'a>, query: Node<'a>) -> Option<Fault<'a>> {
     if !call.methods().all(|it| it.ty().as_array().is_some()) {
         return None;
     }
-    let chain = cx.project.per_frame(cx, query)?;
+    let chain = cx.per_frame(query)?;
     let stem = name.trim_end_matches("All");
     let is_current =
         |it| cx.project.member_facts(it).is_some_and(|it| !it.is_obsolete_in(cx.project.version()));

@@ -103,7 +103,7 @@ fn check<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Fault<'a>> {
     let message = format!("`{}` copies the whole array on each pass of the loop.", excerpt(read));
     let fault = Fault::new(read, message, "Read it into a local variable before the loop.")
         .with_fix(hoist(cx, read, repeat));
-    Some(match cx.project.every_frame(cx, repeat) {
+    Some(match cx.every_frame(repeat) {
         Some(chain) => fault.with_chain(&chain),
         None if LONG.contains(&read.name()) => fault,
         None => fault.lowered_to(Severity::Minor),

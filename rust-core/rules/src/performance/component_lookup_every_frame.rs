@@ -2,7 +2,7 @@ use linesman_csharp::{Member, MemberKind};
 use linesman_unity::Timing;
 
 use super::lazy_field::{cached_in_field, has_constant_arguments};
-use crate::chain::how_often;
+use crate::call_evidence::how_often;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -54,7 +54,7 @@ fn check<'a>(cx: &Context<'a>, lookup: Node<'a>) -> Option<Fault<'a>> {
         return None;
     }
     let fields = fields_behind(cx, lookup)?;
-    let chain = cx.project.per_frame(cx, lookup)?;
+    let chain = cx.per_frame(lookup)?;
     if !fields.iter().all(|&field| is_set_once(cx, field)) {
         return None;
     }

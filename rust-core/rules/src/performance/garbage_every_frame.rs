@@ -2,7 +2,7 @@ use linesman_csharp::TypeKind;
 
 use super::array_copied_in_loop::copies_array;
 use super::log_every_frame::is_log;
-use crate::chain::how_often;
+use crate::call_evidence::how_often;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -123,7 +123,7 @@ impl Garbage {
 fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     let garbage = garbage_of(cx, node).filter(|&it| is_heavy(it) || may_tick(cx, node))?;
     let site = if node.is(Kind::Foreach) { node.value()? } else { node };
-    let chain = cx.project.every_frame(cx, site).filter(|it| it.root.name() != "OnGUI")?;
+    let chain = cx.every_frame(site).filter(|it| it.root.name() != "OnGUI")?;
     // Logging on every frame has a rule of its own.
     let is_logged = node.statement().and_then(Node::value).is_some_and(|it| is_log(cx, it));
     if is_logged || !is_worst_of_its_statement(cx, node, garbage) {
@@ -149,9 +149,7 @@ fn may_tick(cx: &Context<'_>, node: Node<'_>) -> bool {
 fn follows_another<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let code = node.function().into_iter().flat_map(Node::own_descendants);
     let mut earlier = code.take_while(|&it| Some(it) != node.statement() && it != node);
-    earlier.any(|it| {
-        garbage_of(cx, it).is_some_and(is_heavy) && cx.project.every_frame(cx, it).is_some()
-    })
+    earlier.any(|it| garbage_of(cx, it).is_some_and(is_heavy) && cx.every_frame(it).is_some())
 }
 
 fn is_heavy(garbage: Garbage) -> bool {
@@ -171,7 +169,7 @@ fn is_worst_of_its_statement<'a>(cx: &Context<'a>, node: Node<'a>, garbage: Garb
         let is_earlier = other.id() < node.id() || node.is(Kind::Foreach);
         garbage_of(cx, other)
             .is_some_and(|it| (is_heavy(it), is_earlier) > (is_heavy(garbage), false))
-            && cx.project.every_frame(cx, other).is_some()
+            && cx.every_frame(other).is_some()
     };
     !others.into_iter().any(is_worse)
 }

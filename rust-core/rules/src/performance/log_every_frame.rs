@@ -1,4 +1,4 @@
-use crate::chain::how_often;
+use crate::call_evidence::how_often;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -44,7 +44,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     }
     // The call of a warning counts as rare in itself, so the question is about its statement.
     let statement = call.parent().filter(|it| it.is(Kind::ExpressionStatement));
-    let chain = cx.project.every_frame(cx, statement.unwrap_or(call))?;
+    let chain = cx.every_frame(statement.unwrap_or(call))?;
     let message = format!(
         "`{}` writes to the log {}, in release players too.",
         excerpt(call),
@@ -98,8 +98,8 @@ mod tests {
     }
 
     #[test]
-    fn a_trial_script_is_minor() {
+    fn the_name_of_the_class_changes_nothing() {
         let code = "class DrawTest2 : MonoBehaviour { void Update() { [|Debug.Log(name)|]; } }";
-        assert_eq!(flagged(&RULE, code)[0].severity, Severity::Minor);
+        assert_eq!(flagged(&RULE, code)[0].severity, Severity::Major);
     }
 }

@@ -1,4 +1,4 @@
-use crate::chain::how_often;
+use crate::call_evidence::how_often;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -45,7 +45,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     if !is_reflection(cx, call) {
         return None;
     }
-    let chain = cx.project.every_frame(cx, call)?;
+    let chain = cx.every_frame(call)?;
     // A chain of such calls is reported at its first.
     if call.descendants().skip(1).any(|it| it.is(Kind::Invocation) && is_reflection(cx, it)) {
         return None;

@@ -1,7 +1,7 @@
 use linesman_unity::UnityVersion;
 
 use super::lazy_field::cached_in_field;
-use crate::chain::how_often;
+use crate::call_evidence::how_often;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -47,7 +47,7 @@ fn check<'a>(cx: &Context<'a>, search: Node<'a>) -> Option<Fault<'a>> {
         search.name().starts_with("Find")
             && cx.call(search)?.owner().is_some_and(|it| SEARCHERS.iter().any(|name| it.is(name)))
     };
-    let chain = cx.project.per_frame(cx, Some(search).filter(|_| is_search)?)?;
+    let chain = cx.per_frame(Some(search).filter(|_| is_search)?)?;
     let message = format!("`{}` searches the scene {}.", excerpt(search), how_often(&chain));
     let suggestion = if search.name().contains("Objects") {
         "Keep a list that the objects join in `OnEnable` and leave in `OnDisable`."

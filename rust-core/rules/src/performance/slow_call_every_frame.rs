@@ -1,4 +1,4 @@
-use crate::chain::how_often;
+use crate::call_evidence::how_often;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -85,7 +85,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     } else {
         cost_of(cx, call)?
     };
-    let chain = cx.project.every_frame(cx, call)?;
+    let chain = cx.every_frame(call)?;
     // `Instantiate(Resources.Load(path))` is one finding.
     if call.ancestors().any(|it| it.is(Kind::Invocation) && cost_of(cx, it).is_some()) {
         return None;

@@ -50,7 +50,7 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     {
         return None;
     }
-    let chain = cx.project.per_frame(cx, node)?;
+    let chain = cx.per_frame(node)?;
     let class = cx.program().enclosing_type(node)?;
     let bodies: Vec<_> =
         cx.project.objects_of(class).into_iter().map(dynamic_body).collect::<Option<_>>()?;

@@ -48,9 +48,7 @@ fn check<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Fault<'a>> {
     // In `Update` itself no condition makes the step the right duration.
     let message = cx.member(function).and_then(|it| cx.project.message(it));
     let chain = match message {
-        Some(message) if message.timing == Timing::Frame => {
-            cx.project.runs_from(cx, read, Timing::Frame)
-        }
+        Some(message) if message.timing == Timing::Frame => cx.runs_from(read, Timing::Frame),
         _ => frame_chain(cx, read),
     }?;
     let waits_for_physics = chain.root.descendants().any(|it| it.name() == "WaitForFixedUpdate");

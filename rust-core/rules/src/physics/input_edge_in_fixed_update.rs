@@ -1,4 +1,4 @@
-use linesman_unity::{Timing, is_input_system_edge, is_legacy_input_edge};
+use linesman_unity::{Timing, Traits};
 
 use crate::prelude::*;
 
@@ -38,16 +38,14 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Fault<'a>> {
-    if read.invocation().is_some() {
+    let edge = cx.has_trait(read, Traits::INPUT_EDGE).then(|| cx.used_member(read))??;
+    let is_legacy = edge.owner().is("UnityEngine.Input");
+    if !is_legacy && !edge.owner().namespace().starts_with("UnityEngine.InputSystem") {
         return None;
     }
-    let is_legacy = is_legacy_input_edge(cx, read);
-    if !is_legacy && !is_input_system_edge(cx, read) {
-        return None;
-    }
-    let chain = cx.project.runs_from(cx, read, Timing::PhysicsStep)?;
+    let chain = cx.runs_from(read, Timing::PhysicsStep)?;
     // Code that both run is usually told which of them it serves.
-    if cx.project.runs_from(cx, read, Timing::Frame).is_some() {
+    if cx.runs_from(read, Timing::Frame).is_some() {
         return None;
     }
     let may_follow_physics = || {

@@ -39,8 +39,8 @@ fn check<'a>(cx: &Context<'a>, time: Node<'a>) -> Option<Fault<'a>> {
     } else {
         return None;
     };
-    let chain = cx.project.runs_from(cx, time, Timing::Frame)?;
-    if cx.project.runs_from(cx, time, Timing::PhysicsStep).is_some() {
+    let chain = cx.runs_from(time, Timing::Frame)?;
+    if cx.runs_from(time, Timing::PhysicsStep).is_some() {
         return None;
     }
     let message = format!("{what}, so `Time.deltaTime` makes it depend on the frame rate.");

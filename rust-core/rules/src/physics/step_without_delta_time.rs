@@ -1,4 +1,4 @@
-use linesman_unity::Chain;
+use linesman_analysis::FramePath;
 
 use super::steps::{MAX_DEPTH, Step, frame_chain, is_continuous, is_timeless, reads_held_input};
 use crate::prelude::*;
@@ -79,7 +79,7 @@ fn steered_value<'a>(cx: &Context<'a>, step: Node<'a>) -> Option<Fault<'a>> {
     Some(fault(step, &chain).lowered_to(Severity::Minor))
 }
 
-fn fault<'a>(step: Node<'a>, chain: &Chain<'a>) -> Fault<'a> {
+fn fault<'a>(step: Node<'a>, chain: &FramePath<'a>) -> Fault<'a> {
     let message = format!(
         "`{}` takes the same step on every frame, so its speed follows the frame rate.",
         excerpt(step)

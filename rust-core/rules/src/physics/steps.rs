@@ -1,6 +1,7 @@
 //! Code that moves something a little on every frame.
 
-use linesman_unity::{Chain, Timing};
+use linesman_analysis::FramePath;
+use linesman_unity::Timing;
 
 use crate::prelude::*;
 
@@ -8,13 +9,13 @@ use crate::prelude::*;
 pub(super) const MAX_DEPTH: u32 = 6;
 
 /// The chain by which frames, and no physics step, run the node again and again.
-pub(super) fn frame_chain<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Chain<'a>> {
-    let chain = cx.project.per_frame(cx, node).filter(|it| it.timing == Timing::Frame)?;
-    cx.project.runs_from(cx, node, Timing::PhysicsStep).is_none().then_some(chain)
+pub(super) fn frame_chain<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<FramePath<'a>> {
+    let chain = cx.per_frame(node).filter(|it| it.timing == Timing::Frame)?;
+    cx.runs_from(node, Timing::PhysicsStep).is_none().then_some(chain)
 }
 
 /// Whether the chain has no condition, or one that lasts while a button is held.
-pub(super) fn is_continuous(chain: &Chain<'_>) -> bool {
+pub(super) fn is_continuous(chain: &FramePath<'_>) -> bool {
     chain.condition.is_none_or(reads_held_input)
 }
 

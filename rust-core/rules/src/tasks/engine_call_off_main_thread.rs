@@ -1,7 +1,8 @@
-use super::threads::leaves_main_thread;
-use crate::objects::{needs_main_thread, used_member};
+use linesman_analysis::{EdgeKind, code_of};
+use linesman_csharp::Guard;
+use linesman_unity::Traits;
+
 use crate::prelude::*;
-use crate::route::{Route, code_after, code_of};
 
 pub(super) static RULE: Rule = Rule {
     id: "engine-call-off-main-thread",
@@ -23,109 +24,79 @@ pub(super) static RULE: Rule = Rule {
             var position = transform.position;
             System.Threading.Tasks.Task.Run(() => Debug.Log(position));
         }",
-    check: Check::Nodes(&[Kind::Invocation, Kind::New, Kind::Assignment, Kind::Await], check),
+    check: Check::Nodes(&[Kind::Lambda, Kind::Argument, Kind::Assignment, Kind::Await], check),
 };
 
-/// The library's members that run their first argument on a worker.
-const STARTERS: &[&str] = &[
-    "System.Threading.Tasks.Task.Run",
-    "System.Threading.ThreadPool.QueueUserWorkItem",
-    "Cysharp.Threading.Tasks.UniTask.RunOnThreadPool",
-];
-
-fn check<'a>(cx: &Context<'a>, start: Node<'a>) -> Option<Fault<'a>> {
-    let code = if start.is(Kind::Await) {
-        leaves_main_thread(start).then(|| Vec::from_iter(code_after(start)))?
+fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
+    let (start, code) = if node.is(Kind::Await) {
+        let function = node.function().filter(|_| cx.leaves_main_thread(node))?;
+        let after = code_of(function).filter(|&it| node.always_runs_before(it));
+        (node, Vec::from_iter(after))
     } else {
-        code_of(function_of(cx, work_started_by(cx, start)?)?).collect()
+        let work = node.value().or(node.right()).filter(|it| !it.is(Kind::Lambda));
+        let work = if node.is(Kind::Lambda) { node } else { work? };
+        let edge =
+            is_handed_to_worker(cx, work).then(|| cx.calls_at(work, EdgeKind::THREAD))?.pop()?;
+        (edge.raise?, Vec::from_iter(code_of(edge.callee)))
     };
-    // Any `await` may be the one that returns to the main thread, and any test may ask for it.
-    let may_return = |it: &Node<'a>| it.is(Kind::Await) && !leaves_main_thread(*it);
-    let is_open = |node: Node<'a>| {
-        let is_direct = node.function() == code.first().and_then(|it| it.function());
-        let earlier = node.function().filter(|_| !is_direct).into_iter().flat_map(code_of);
-        !earlier.take_while(|it| it.span().start < node.span().start).any(|it| may_return(&it))
-            && node.guards().iter().all(|it| {
-                if is_direct {
-                    !it.condition.text().contains("Thread")
-                } else {
-                    it.null_test().is_some_and(|it| !it.is_null)
-                }
-            })
+    let work = code.first()?.function();
+    // Any other `await` may be the one that returns to the main thread.
+    let has_returned = |site| cx.pause_before(site).is_some_and(|it| !cx.leaves_main_thread(it));
+    // Shared code has branches that only the main thread takes, such as the first use of a cache.
+    let is_open = |site: Node<'a>| {
+        let is_passed = |guard: &Guard<'a>| match guard.null_test() {
+            _ if site.function() == work => !asks_for_thread(cx, guard.condition),
+            test => test.is_some_and(|it| !it.is_null),
+        };
+        !has_returned(site) && site.guards().iter().all(is_passed)
     };
-    let is_refused = |it: Node<'a>| {
-        used_member(cx, it).is_some_and(|member| {
-            // Setting a widget's value marks it for redrawing, through the engine.
-            let owner = member.owner();
-            let is_widget = matches!(owner.namespace(), "UnityEngine.UI" | "TMPro")
-                && owner.derives_from("UnityEngine.Component");
-            needs_main_thread(member) || is_widget && it.is_written()
-        })
-    };
-    let route = Route::find(
-        cx,
-        code.iter().copied().take_while(|it| !may_return(it)),
-        is_refused,
-        is_open,
-    )?;
+    let path = cx.search_callees(code, EdgeKind::CERTAIN, is_open, |it| is_refused(cx, it))?;
     let message = format!(
         "`{}` works only on the main thread, and this runs it on another.",
-        excerpt(route.end)
+        excerpt(path.end)
     );
     let suggestion =
         "Read what is needed beforehand, and apply the result back on the main thread.";
-    let is_here = route.calls.first().unwrap_or(&route.end).file() == start.file();
-    let fault = if is_here {
-        route.fault(message, suggestion)
+    let start =
+        start.parent().filter(|it| it.is(Kind::Assignment) && start.is_written()).unwrap_or(start);
+    let here = if start.file() == node.file() { start } else { node };
+    let fault = if path.start().file() == node.file() {
+        Fault::along(&path, message, suggestion)
     } else {
-        Fault::new(start, message, suggestion)
-            .with_evidence(route.end, "The engine is called here.")
+        let fault = Fault::new(here, message, suggestion).with_calls(&path);
+        fault.with_evidence(path.end, "The engine is called here.")
     };
     Some(fault.with_evidence(start, "The main thread is left here."))
 }
 
-/// The delegate that this code gives to a worker thread.
-fn work_started_by<'a>(cx: &Context<'a>, start: Node<'a>) -> Option<Node<'a>> {
-    match start.kind() {
-        Kind::Assignment => start.right().filter(|_| {
-            start.operator() == Operator::Add
-                && start.left().is_some_and(|it| cx.refers_to(it, "System.Timers.Timer.Elapsed"))
-        }),
-        Kind::New => {
-            let ty = start.written_type().filter(|it| matches!(it.name(), "Thread" | "Timer"))?;
-            start.argument(0).filter(|_| {
-                cx.type_of(ty).definition().is_some_and(|it| it.namespace() == "System.Threading")
-            })
-        }
-        _ => {
-            // Further arguments may name a scheduler.
-            let takes_default = || start.arguments().count() == 1;
-            let is_on_pool = match start.name() {
-                "StartNew" => {
-                    takes_default()
-                        && cx.refers_to(start.receiver()?, "System.Threading.Tasks.Task.Factory")
-                }
-                "ContinueWith" => {
-                    takes_default()
-                        && cx.refers_to(start, "System.Threading.Tasks.Task.ContinueWith")
-                }
-                _ => STARTERS.iter().any(|it| cx.refers_to(start, it)),
-            };
-            start.argument(0).filter(|_| is_on_pool)
-        }
-    }
+/// Spares resolving every argument of a project. Work that is not a lambda is taken only where the
+/// statement itself starts a thread.
+fn is_handed_to_worker<'a>(cx: &Context<'a>, work: Node<'a>) -> bool {
+    let mut users =
+        work.ancestors().take_while(|it| !it.kind().is_statement() && !it.is_function());
+    work.is(Kind::Lambda)
+        || users.any(|it| cx.has_trait(it.left().unwrap_or(it), Traits::RUNS_ON_WORKER))
 }
 
-fn function_of<'a>(cx: &Context<'a>, delegate: Node<'a>) -> Option<Node<'a>> {
-    let delegate = if delegate.is(Kind::New) { delegate.argument(0)? } else { delegate };
-    if delegate.is(Kind::Lambda) {
-        return Some(delegate);
-    }
-    match cx.symbol(delegate) {
-        Symbol::Local(local) => Some(local),
-        symbol => symbol.members().first()?.function(),
-    }
-    .filter(|it| matches!(it.kind(), Kind::Method | Kind::LocalFunction))
+fn is_refused<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    cx.used_member(node).is_some_and(|member| {
+        // Setting a widget's value marks it for redrawing, through the engine.
+        let owner = member.owner();
+        let is_widget = matches!(owner.namespace(), "UnityEngine.UI" | "TMPro")
+            && owner.derives_from("UnityEngine.Component");
+        cx.needs_main_thread(member) || is_widget && node.is_written()
+    })
+}
+
+/// Whether a condition depends on which thread is running.
+fn asks_for_thread<'a>(cx: &Context<'a>, condition: Node<'a>) -> bool {
+    let members = [
+        "System.Threading.Thread.CurrentThread",
+        "System.Threading.SynchronizationContext.Current",
+        "System.Environment.CurrentManagedThreadId",
+    ];
+    let asks = |node| members.iter().any(|member| cx.refers_to(node, member));
+    cx.search_callees(condition.descendants(), EdgeKind::DIRECT, |_| true, asks).is_some()
 }
 
 #[cfg(test)]
@@ -145,6 +116,9 @@ mod tests {
         for code in [
             "void M() { new Thread(new ThreadStart(Work)).Start(); } void Work() { Step(); } void Step() { print([|Time.time|]); }",
             "void M(System.Timers.Timer timer) { timer.Elapsed += (_, e) => [|Destroy(this)|]; }",
+            "void M() { Task.Run(A); } void A() => B(); void B() => C(); void C() => D(); void D() => E(); void E() => print([|name|]);",
+            "void M() { Later(() => print([|name|])); } void Later(Action work) { Task.Factory.StartNew(work); }",
+            "void M() { UnknownStore.Read().ContinueWith(read => { if (!read.IsFaulted) print([|name|]); }); }",
             "void M(Task task) { task.ContinueWith(_ => [|PlayerPrefs.Save()|]); }",
             "async void M() { await Task.Delay(9).ConfigureAwait(false); print([|name|]); }",
             "async void M() { await Awaitable.BackgroundThreadAsync(); [|new GameObject()|]; }",
@@ -158,6 +132,7 @@ mod tests {
         for code in [
             "void M() { Task.Run(() => Debug.Log(Mathf.Sqrt(Vector3.up.y))); }",
             "void M(SynchronizationContext main) { Task.Run(() => main.Post(_ => print(name), null)); }",
+            "Thread main; bool IsHome => Thread.CurrentThread == main; void M() { Task.Run(() => { if (IsHome) print(name); }); }",
             "async void M() { await Task.Run(() => 1); print(name); }",
             "async void M() { await Awaitable.BackgroundThreadAsync(); await Awaitable.MainThreadAsync(); print(name); }",
             "void M(Task task) { task.ContinueWith(_ => print(name), TaskScheduler.FromCurrentSynchronizationContext()); }",

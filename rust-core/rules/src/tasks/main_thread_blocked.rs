@@ -79,11 +79,7 @@ fn check<'a>(cx: &Context<'a>, access: Node<'a>) -> Option<Fault<'a>> {
     );
     let fault = Fault::new(whole, message, "Wait with `await`, or with `yield` in a coroutine.")
         .with_evidence(origin, evidence);
-    Some(if cx.project.every_frame(cx, whole).is_some() {
-        fault
-    } else {
-        fault.lowered_to(Severity::Minor)
-    })
+    Some(if cx.every_frame(whole).is_some() { fault } else { fault.lowered_to(Severity::Minor) })
 }
 
 /// For `while (!work.isDone) { }`.

@@ -1,6 +1,6 @@
 //! What the table says of a type or member besides its declaration.
 
-use crate::UnityVersion;
+use crate::{Traits, UnityVersion};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Facts {
@@ -18,6 +18,7 @@ pub struct Facts {
     pub is_editor_only: bool,
     /// Unity stores a field of this type by value.
     pub is_serializable: bool,
+    pub traits: Traits,
 }
 
 impl Facts {
@@ -36,7 +37,7 @@ impl Facts {
                 "instead" => facts.instead = Some(value),
                 "editor" => facts.is_editor_only = true,
                 "serializable" => facts.is_serializable = true,
-                _ => return None,
+                _ => facts.traits |= Traits::from_name(&name.to_ascii_uppercase())?,
             }
         }
         Some(facts)
@@ -53,6 +54,7 @@ impl Facts {
 
     /// The facts of something declared inside what `outer` describes.
     pub(super) fn within(self, outer: Self) -> Self {
-        Self { is_editor_only: self.is_editor_only || outer.is_editor_only, ..self }
+        let is_editor_only = self.is_editor_only || outer.is_editor_only;
+        Self { is_editor_only, traits: self.traits | outer.traits, ..self }
     }
 }

@@ -5,15 +5,19 @@ mod history;
 pub(crate) mod syntax;
 #[cfg(test)]
 mod tests;
+mod traits;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use linesman_csharp::{Library, LibraryType, MemberDecl, Modifiers, Name};
 use memchr::{memchr, memchr_iter, memrchr};
+use once_cell::sync::OnceCell;
+use rustc_hash::FxHashMap;
 
 pub use self::facts::Facts;
 pub use self::history::{Versioned, versions_of};
+pub use self::traits::Traits;
 use crate::UnityVersion;
 
 const FILES: [&str; 11] = [
@@ -48,6 +52,7 @@ pub(crate) struct Api {
     types: Vec<LibraryType>,
     /// For each of `types`, its facts and the lines of its members.
     details: Vec<(Facts, &'static str)>,
+    traits_by_name: OnceCell<FxHashMap<Name, Traits>>,
 }
 
 impl Api {
@@ -60,7 +65,8 @@ impl Api {
     }
 
     fn new(version: UnityVersion) -> Self {
-        let mut api = Self { version, types: Vec::new(), details: Vec::new() };
+        let (types, details, traits_by_name) = Default::default();
+        let mut api = Self { version, types, details, traits_by_name };
         for file in FILES {
             api.read(file);
         }
@@ -119,6 +125,7 @@ impl Api {
                 names.dedup();
             }
             let outer_facts = outer.map_or(namespace_facts, |index| self.type_facts(index));
+            let outer_facts = Facts { traits: Traits::empty(), ..outer_facts };
             enclosing.push(self.types.len());
             self.types.push(LibraryType { namespace: namespace.into(), declaration });
             self.details.push((facts.within(outer_facts), members));

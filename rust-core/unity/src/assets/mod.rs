@@ -60,6 +60,8 @@ pub struct Assets {
     are_heads_loaded: OnceCell<()>,
     /// The files that refer to each GUID.
     referrers: OnceCell<FxHashMap<Guid, Vec<u32>>>,
+    /// The files that name each method.
+    method_namers: OnceCell<FxHashMap<String, Vec<u32>>>,
     /// What is in a `Resources` folder, as positions in the listing.
     in_resources: OnceCell<Vec<u32>>,
     settings: settings::Cells,
@@ -85,6 +87,7 @@ impl Assets {
             declarations: OnceCell::new(),
             are_heads_loaded: OnceCell::new(),
             referrers: OnceCell::new(),
+            method_namers: OnceCell::new(),
             in_resources: OnceCell::new(),
             settings: settings::Cells::default(),
             targeted_players: OnceCell::new(),
@@ -186,9 +189,17 @@ impl Assets {
     }
 
     /// The files whose UnityEvents or animation events name a method, on whatever class.
-    pub fn naming_method(&self, name: &str) -> impl Iterator<Item = Asset<'_>> {
-        let files = self.all().filter(|it| it.kind().is_yaml() && !it.is_installed());
-        files.filter(move |it| it.head().is_ok_and(|it| it.methods.iter().any(|it| it == name)))
+    pub fn naming_method(&self, name: &str) -> impl Iterator<Item = Asset<'_>> + use<'_> {
+        let namers = self.method_namers.get_or_init(|| {
+            let mut namers = FxHashMap::<_, Vec<_>>::default();
+            for asset in self.all().filter(|it| it.kind().is_yaml() && !it.is_installed()) {
+                for method in asset.head().iter().flat_map(|head| &head.methods) {
+                    namers.entry(method.clone()).or_default().push(asset.index());
+                }
+            }
+            namers
+        });
+        namers.get(name).into_iter().flatten().map(|&index| self.at(index))
     }
 
     /// Every file and folder inside a `Resources` folder, `.meta` files too.

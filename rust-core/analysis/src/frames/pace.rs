@@ -1,8 +1,10 @@
 //! How often a node is reached, each time that the function or loop around it runs.
 
-use linesman_csharp::{Guard, Kind, Node, NodeId, Operator, Role, Semantics};
+use linesman_csharp::{Guard, Kind, Node, NodeId, Operator, Role};
+use linesman_unity::Traits;
 
 use super::conditions::Reading;
+use crate::Analyzer;
 
 /// From the least often to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,7 +17,7 @@ pub(super) enum Pace {
 }
 
 pub(super) fn pace_within(reading: &Reading<'_, '_>) -> Pace {
-    let Reading { code, node, scope, .. } = *reading;
+    let Reading { cx, node, scope, .. } = *reading;
     let around = || node.self_and_ancestors().take_while(move |&it| it != scope);
     let mut guards = node.guards();
     guards.retain(|guard| scope.contains(guard.owner) && guard.owner != scope);
@@ -31,62 +33,54 @@ pub(super) fn pace_within(reading: &Reading<'_, '_>) -> Pace {
         }
         slowest = slowest.min(pace);
     }
-    let is_aside = is_for_development(code, scope) || around().any(|it| is_exceptional(code, it));
+    let is_aside = is_conditional_method(cx, scope) || around().any(|it| is_exceptional(cx, it));
     if is_aside { Pace::Rare } else { slowest }
 }
 
-fn is_for_development<'a>(code: &Semantics<'a>, scope: Node<'a>) -> bool {
-    let mut declarations = scope.member_declaration().into_iter().chain(scope.type_declaration());
-    declarations.any(|it| it.name().contains("Debug")) || is_conditional_method(code, scope)
-}
-
 /// Whether this reports an error, is left out of release players, or is a component's last act.
-fn is_exceptional<'a>(code: &Semantics<'a>, node: Node<'a>) -> bool {
+fn is_exceptional<'a>(cx: &Analyzer<'a>, node: Node<'a>) -> bool {
+    let reports_error = |call| cx.has_trait(call, Traits::REPORTS_ERROR);
     match node.kind() {
         Kind::Catch | Kind::Throw | Kind::ThrowExpression => true,
-        Kind::Invocation => {
-            reports_an_error(node) || node.receiver().is_some_and(|it| it.name() == "Assert")
-        }
+        Kind::Invocation => reports_error(node),
         Kind::Block | Kind::SwitchSection => node.statements().any(|statement| {
             let done = statement.value().filter(|_| statement.is(Kind::ExpressionStatement));
             statement.is(Kind::Throw)
-                || done.is_some_and(|it| stops_updates(code, it))
-                || node.role() != Role::Body && done.is_some_and(reports_an_error)
+                || done.is_some_and(|it| stops_updates(cx, it))
+                || node.role() != Role::Body && done.is_some_and(reports_error)
         }),
-        Kind::Argument => {
-            let callee = node.parent().and_then(|call| code.member(call)?.declaration());
-            callee.is_some_and(|it| is_conditional_method(code, it))
-        }
+        Kind::Argument => node.parent().is_some_and(|call| {
+            let callee = cx.member(call).and_then(|it| it.declaration());
+            cx.has_trait(call, Traits::STRIPPED)
+                || callee.is_some_and(|it| is_conditional_method(cx, it))
+        }),
         _ => false,
     }
 }
 
-/// By name, as most projects wrap Unity's log.
-fn reports_an_error(call: Node<'_>) -> bool {
-    let starts = ["LogError", "LogWarning", "LogException", "LogAssertion", "Assert"];
-    call.is(Kind::Invocation) && starts.iter().any(|start| call.name().starts_with(start))
+fn is_conditional_method<'a>(cx: &Analyzer<'a>, function: Node<'a>) -> bool {
+    cx.attribute(function, "System.Diagnostics.ConditionalAttribute").is_some()
 }
 
-fn is_conditional_method<'a>(code: &Semantics<'a>, function: Node<'a>) -> bool {
-    code.attribute(function, "System.Diagnostics.ConditionalAttribute").is_some()
-}
-
-fn stops_updates<'a>(code: &Semantics<'a>, action: Node<'a>) -> bool {
+fn stops_updates<'a>(cx: &Analyzer<'a>, action: Node<'a>) -> bool {
     let is_own = |it: Node<'a>| it.receiver().is_none_or(|receiver| receiver.is(Kind::This));
     let is_self = |it: Node<'a>| it.is(Kind::This) || it.name() == "gameObject" && is_own(it);
     let is_false = |it: Node<'a>| it.text() == "false";
-    match action.name() {
-        "Destroy" | "DestroyImmediate" => action.argument(0).is_some_and(is_self),
-        "SetActive" => {
+    match (action.name(), action.operator()) {
+        ("Destroy" | "DestroyImmediate", _) => action.argument(0).is_some_and(is_self),
+        ("SetActive", _) => {
             action.receiver().is_some_and(is_self) && action.argument(0).is_some_and(is_false)
         }
-        "LoadScene" | "LoadSceneAsync" | "Quit" => true,
-        _ => {
-            let disables = |it| is_own(it) && code.refers_to(it, "UnityEngine.Behaviour.enabled");
-            action.operator() == Operator::Assign
-                && action.right().is_some_and(is_false)
-                && action.left().is_some_and(disables)
+        (_, Operator::Assign) => {
+            let disables = |it| is_own(it) && cx.refers_to(it, "UnityEngine.Behaviour.enabled");
+            action.right().is_some_and(is_false) && action.left().is_some_and(disables)
         }
+        // A handler that takes itself off its event.
+        (_, Operator::Subtract) => {
+            action.right().zip(action.function()).is_some_and(|(it, own)| it.name() == own.name())
+                && action.function().is_some_and(|it| it.is(Kind::Method))
+        }
+        _ => cx.has_trait(action, Traits::ENDS_SCENE),
     }
 }
 

@@ -1,23 +1,18 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use linesman_csharp::{Kind, LazyScript, Script};
+use linesman_csharp::{LazyScript, Script};
+use linesman_unity::{Layout, Project};
 
 use super::*;
-use crate::Layout;
-use crate::testing::project;
+use crate::Analysis;
+use crate::testing::{probes, project};
 
 const HEAD: &str = "using System.Collections; using System.Collections.Generic; using UnityEngine;
     class A : MonoBehaviour { Transform target; bool on, done; float timer; int score, shown;
     List<int> items; Dictionary<int, int> table; static int Probe() => 0;\n";
 
-fn probes(project: &Project) -> Vec<Node<'_>> {
-    let program = project.program();
-    let nodes = program.files().flat_map(|it| program.roots(it)).flat_map(Node::descendants);
-    nodes.filter(|it| it.is(Kind::Invocation) && it.name() == "Probe").collect()
-}
-
-fn describe(chain: Option<Chain<'_>>) -> String {
+fn describe(chain: Option<FramePath<'_>>) -> String {
     let Some(chain) = chain else { return String::new() };
     let root = if chain.root.kind().is_loop() { "loop" } else { chain.root.name() };
     let steps: Vec<_> = [root].into_iter().chain(chain.calls.iter().map(|it| it.text())).collect();
@@ -27,10 +22,10 @@ fn describe(chain: Option<Chain<'_>>) -> String {
 /// The chain to the call of `Probe` in a component with these members, or an empty string.
 fn chain(members: &str) -> String {
     let project = project(&[("Assets/A.cs", &format!("{HEAD}{members}\n}}"))]);
-    let code = Semantics::new(project.program());
+    let code = project.analyzer();
     let probes = probes(&project);
     assert!(!probes.is_empty() && !probes[0].has_syntax_error(), "{members}");
-    describe(probes.into_iter().find_map(|probe| project.per_frame(&code, probe)))
+    describe(probes.into_iter().find_map(|probe| code.per_frame(probe)))
 }
 
 #[track_caller]
@@ -67,7 +62,9 @@ fn edges_are_calls_accessors_constructors_and_local_functions() {
         ("void Update() { new B(); } class B { public B() { Probe(); } }", "new B()"),
         ("void Update() { B b = new(); } class B { public B() { Probe(); } }", "new()"),
         ("void Update() { L(); void L() { Probe(); } }", "L()"),
-        ("void Update() { items.ForEach(_ => Probe()); }", "items.ForEach(_ => Probe())"),
+        ("void Update() { items.ForEach(_ => Probe()); }", "_ => Probe()"),
+        ("void Update() { tick?.Invoke(); } System.Action tick = () => Probe();", ".Invoke()"),
+        ("void Update() { SendMessage(\"B\"); } void B() { Probe(); }", "SendMessage(\"B\")"),
     ];
     for (members, calls) in cases {
         assert_eq!(chain(members), format!("Update > {calls}"));
@@ -126,7 +123,7 @@ fn rare_guards_end_the_chain() {
             "if (!target) Probe();",
             "if (target != null) return; Probe();",
             "items ??= new List<int>(Probe());",
-            "if (!table.TryGetValue(1, out var found)) Probe();",
+            "if (!table.TryGetValue(1, out var found)) table.Add(1, Probe());",
             "if (Input.GetKeyDown(KeyCode.A) || Input.GetMouseButtonUp(0)) Probe();",
             "bool fire = Input.GetButtonDown(\"Fire\"); if (fire == false) return; Probe();",
             "timer -= Time.deltaTime; if (timer <= 0) Probe();",
@@ -153,7 +150,28 @@ fn rare_guards_end_the_chain() {
     let stripped = "void Update() { B(Probe()); }
         [System.Diagnostics.Conditional(\"TRACE\")] void B(int n) { Probe(); }";
     assert_eq!(chain(stripped), "");
-    assert_eq!(chain("void Update() { DrawDebug(); } void DrawDebug() { Probe(); }"), "");
+    let wrapped = "void Update() { if (Fired) Probe(); } bool Fired => Input.anyKeyDown;";
+    assert_eq!(chain(wrapped), "");
+}
+
+#[test]
+fn names_say_nothing_of_a_flag_but_its_writes_do() {
+    let past =
+        |exit: &str, more: &str| chain(&format!("void Update() {{ {exit} Probe(); }} {more}"));
+    assert_eq!(past("if (force)", "bool force;"), "Update if force");
+    assert_eq!(past("if (!on) return;", "void Start() { on = true; }"), "Update");
+    assert_eq!(past("if (!on) return;", "void Show(bool it) { on = it; }"), "Update if on");
+    assert_eq!(past("if (!on) return;", ""), "Update if on");
+    assert_eq!(past("if (!target) return;", "void Drop() { target = null; }"), "Update if target");
+}
+
+#[test]
+fn the_engines_frame_events_are_roots_and_a_wrapper_has_its_own_conditions() {
+    let handler = "void Start() { Application.onBeforeRender += B; } void B() { Probe(); }";
+    assert_eq!(chain(handler), "onBeforeRender");
+    let wrapper = "void Update() { Once(() => Probe()); }
+        void Once(System.Action work) { if (!done) work(); done = true; }";
+    assert_eq!(chain(wrapper), "");
 }
 
 #[test]
@@ -168,10 +186,10 @@ fn an_unread_condition_is_named_and_a_longer_steady_chain_wins() {
 fn a_root_of_one_timing_is_found_through_any_guard() {
     let members = "void FixedUpdate() { if (!target) B(); } void B() { Probe(); } }";
     let project = project(&[("Assets/A.cs", &format!("{HEAD}{members}"))]);
-    let (code, probe) = (Semantics::new(project.program()), probes(&project)[0]);
-    assert_eq!(describe(project.runs_from(&code, probe, Timing::PhysicsStep)), "FixedUpdate > B()");
-    assert!(project.runs_from(&code, probe, Timing::Frame).is_none());
-    assert!(project.per_frame(&code, probe).is_none());
+    let (code, probe) = (project.analyzer(), probes(&project)[0]);
+    assert_eq!(describe(code.runs_from(probe, Timing::PhysicsStep)), "FixedUpdate > B()");
+    assert!(code.runs_from(probe, Timing::Frame).is_none());
+    assert!(code.per_frame(probe).is_none());
 }
 
 #[test]
@@ -180,8 +198,8 @@ fn answers_do_not_depend_on_the_order_of_questions() {
         void C() { Probe(); B(); if (on) D(); } void D() { Probe(); C(); } }";
     let answers = |order: [usize; 3]| {
         let project = project(&[("Assets/A.cs", &format!("{HEAD}{members}"))]);
-        let (code, probes) = (Semantics::new(project.program()), probes(&project));
-        let mut answers = order.map(|at| (at, describe(project.per_frame(&code, probes[at]))));
+        let (code, probes) = (project.analyzer(), probes(&project));
+        let mut answers = order.map(|at| (at, describe(code.per_frame(probes[at]))));
         answers.sort();
         answers.map(|(_, answer)| answer)
     };
@@ -217,9 +235,9 @@ fn only_scripts_that_mention_a_caller_are_loaded() {
         }));
         file
     });
-    let lazy = Project::new(Layout::new([]), files.collect());
+    let lazy = Analysis::new(Project::new(Layout::new([]), files.collect()));
     let probe = lazy.program().node(probes(&eager)[0].id()).unwrap();
-    let chain = lazy.every_frame(&Semantics::new(lazy.program()), probe);
+    let chain = lazy.analyzer().every_frame(probe);
     assert_eq!(describe(chain), "Update > Util.Aim()");
     assert_eq!(loads.load(Ordering::Relaxed), 2);
 }

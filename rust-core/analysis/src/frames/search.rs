@@ -1,17 +1,18 @@
-//! The search for the best chain, and what it remembers.
+//! The search for the best path, and what it remembers.
 //!
 //! Only facts about the program are remembered, so no answer depends on what was asked before.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use linesman_csharp::{NodeId, Semantics};
-use parking_lot::RwLock;
-use rustc_hash::{FxHashMap, FxHashSet};
+use linesman_csharp::NodeId;
+use linesman_unity::Timing;
+use rustc_hash::FxHashSet;
 
 use super::link::{Link, Start};
 use super::pace::Pace;
-use crate::{Project, Timing};
+use super::roots::frame_subscriptions;
+use crate::{Analyzer, EdgeKind, Memo};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Goal {
@@ -38,21 +39,15 @@ impl Goal {
     }
 }
 
-/// Threads work out their answers outside the lock.
-type Shared<K, V> = RwLock<FxHashMap<K, V>>;
-
 #[derive(Default)]
-pub(crate) struct Memo {
+pub(crate) struct Frames {
     /// The links that end in a call of each function, and whether only steady ones were wanted.
-    callers: Shared<(NodeId, bool), Arc<[Link]>>,
+    callers: Memo<(NodeId, bool), Arc<[Link]>>,
     /// The best links from a root to a function. Empty if there is no way.
-    paths: Shared<(NodeId, Goal), Vec<Link>>,
+    paths: Memo<(NodeId, Goal), Vec<Link>>,
 }
 
-pub(super) struct Search<'s, 'a> {
-    pub(super) project: &'a Project,
-    pub(super) code: &'s Semantics<'a>,
-}
+pub(super) struct Search<'s, 'a>(pub(super) &'s Analyzer<'a>);
 
 /// A link that the search has come to.
 #[derive(Clone, Copy)]
@@ -68,13 +63,9 @@ impl Search<'_, '_> {
     pub(super) fn path(&self, last: Link, goal: Goal) -> Option<Vec<Link>> {
         let goal = goal.above(last, last.site)?;
         let Start::Function(function) = last.start else { return Some(vec![last]) };
-        let paths = &self.project.frames.paths;
-        let known = paths.read().get(&(function, goal)).cloned();
-        let mut path = known.unwrap_or_else(|| {
-            let path = self.best_path(function, goal);
-            paths.write().insert((function, goal), path.clone());
-            path
-        });
+        let paths = &self.0.analysis.frames.paths;
+        let mut path =
+            paths.get_or_insert_with((function, goal), || self.best_path(function, goal));
         if path.is_empty() {
             return None;
         }
@@ -84,12 +75,12 @@ impl Search<'_, '_> {
 
     /// Dijkstra's search: the fewest conditions, then the fewest calls, then source order.
     fn best_path(&self, function: NodeId, goal: Goal) -> Vec<Link> {
-        let paths = &self.project.frames.paths;
+        let paths = &self.0.analysis.frames.paths;
         let (mut taken, mut queue) = (Vec::<Step>::new(), BTreeMap::new());
         let mut seen = FxHashSet::default();
         let (mut function, mut goal, mut conditions, mut calls) = (function, goal, 0, 0);
         loop {
-            let is_dead_end = || paths.read().get(&(function, goal)).is_some_and(Vec::is_empty);
+            let is_dead_end = || paths.get(&(function, goal)).is_some_and(|it| it.is_empty());
             if seen.insert((function, goal)) && !is_dead_end() {
                 for &link in self.callers(function, goal != Goal::NearlySteady).iter() {
                     let Some(rest) = goal.above(link, function) else { continue };
@@ -107,21 +98,28 @@ impl Search<'_, '_> {
             taken.push(step);
             (function, goal, conditions, calls) = (caller, step.goal, rank.0, rank.1);
         }
-        paths.write().extend(seen.into_iter().map(|dead_end| (dead_end, Vec::new())));
+        seen.into_iter().for_each(|dead_end| drop(paths.get_or_insert_with(dead_end, Vec::new)));
         Vec::new()
     }
 
     fn callers(&self, function: NodeId, only_steady: bool) -> Arc<[Link]> {
-        let (project, code) = (self.project, self.code);
-        if let Some(known) = project.frames.callers.read().get(&(function, only_steady)) {
-            return Arc::clone(known);
-        }
-        let sites = project.program().node(function).map(|it| code.function_callers(it));
-        let is_certain = |&site: &_| code.symbol(site).members().len() <= 1;
-        let sites = sites.into_iter().flatten().filter(is_certain);
-        let links: Arc<[Link]> =
-            sites.filter_map(|site| Link::at(project, code, site, only_steady)).collect();
-        project.frames.callers.write().insert((function, only_steady), Arc::clone(&links));
-        links
+        let cx = self.0;
+        cx.analysis.frames.callers.get_or_insert_with((function, only_steady), || {
+            let Some(function) = cx.program().node(function) else { return Arc::default() };
+            // The search for steady paths is made for most scripts, and must not load the assets.
+            let listeners = if only_steady { EdgeKind::empty() } else { EdgeKind::LISTENER };
+            let kinds = EdgeKind::IMMEDIATE | EdgeKind::COROUTINE | listeners;
+            let edges = cx.calls_to(function, kinds | EdgeKind::NAMED).into_iter().filter(|edge| {
+                let is_delayed =
+                    edge.kind == EdgeKind::NAMED && edge.site.name().starts_with("Invoke");
+                !is_delayed && (edge.kind != EdgeKind::VIRTUAL || cx.member(edge.site).is_some())
+            });
+            let by_engine = frame_subscriptions(cx, function).into_iter().map(|event| Link {
+                start: Start::Root(event.id(), Timing::Frame),
+                site: event.id(),
+                pace: Pace::Steady,
+            });
+            edges.filter_map(|edge| Link::along(cx, edge, only_steady)).chain(by_engine).collect()
+        })
     }
 }
