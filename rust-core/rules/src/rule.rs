@@ -23,7 +23,8 @@ pub struct Rule {
     pub aliases: &'static [&'static str],
     /// The best that its fixes can be.
     pub(crate) fix: Option<Safety>,
-    /// Paragraphs of plain text with `code` in backticks.
+    /// Paragraphs of plain text with `code` in backticks: what goes wrong, why, and how to mend it.
+    /// Those from one that starts with `Scope: ` on say what the rule checks, exempts or lowers.
     pub(crate) explanation: &'static str,
     /// Members of a component, whole types, or files under `//- path` lines. Both are tested.
     pub(crate) flagged_example: &'static str,
@@ -66,6 +67,8 @@ impl Rule {
     pub fn info(&self) -> RuleInfo {
         let paragraphs = self.explanation.trim().split("\n\n");
         let unwrapped = paragraphs.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
+        let text = unwrapped.collect::<Vec<_>>().join("\n\n");
+        let (explanation, scope) = text.split_once("\n\nScope: ").unwrap_or((&text, ""));
         RuleInfo {
             id: self.id.into(),
             category: self.category,
@@ -73,7 +76,8 @@ impl Rule {
             default: self.default,
             aliases: self.aliases.iter().map(|&alias| alias.into()).collect(),
             title: self.title.into(),
-            explanation: unwrapped.collect::<Vec<_>>().join("\n\n"),
+            explanation: explanation.into(),
+            scope: scope.into(),
             flagged_example: unindent(self.flagged_example),
             clean_example: unindent(self.clean_example),
             fix: self.fix,

@@ -20,8 +20,11 @@ pub struct RuleInfo {
     /// The ids that other analyzers give the same fault.
     pub aliases: Vec<String>,
     pub title: String,
-    /// Paragraphs of plain text with `code` in backticks.
+    /// What goes wrong, why, and how to mend it: paragraphs of plain text with `code` in backticks.
     pub explanation: String,
+    /// What the rule checks, exempts or lowers, in the same form. May be empty.
+    #[serde(default)]
+    pub scope: String,
     pub flagged_example: String,
     pub clean_example: String,
     /// The best that the rule's fixes can be, or null if it has none.

@@ -30,8 +30,12 @@ fn rule_page(rule: &RuleInfo) -> String {
     facts.extend(traits(rule));
     let aliases = rule.aliases.iter().map(|alias| format!(", also {alias}"));
     let facts = facts.join(", ") + &aliases.collect::<String>();
+    let scope = match rule.scope.as_str() {
+        "" => String::new(),
+        scope => format!("{BOLD}Scope{BOLD:#}\n{scope}\n\n"),
+    };
     format!(
-        "{BOLD}{id}: {title}{BOLD:#}\n{DIM}{facts}{DIM:#}\n\n{}\n\n\
+        "{BOLD}{id}: {title}{BOLD:#}\n{DIM}{facts}{DIM:#}\n\n{}\n\n{scope}\
          {RED}Flagged{RED:#}\n{}\n{GREEN}Clean{GREEN:#}\n{}\n\
          To silence one finding, put this above it:\n    // linesman-ignore {id}: why\n",
         explanation.trim(),

@@ -82,6 +82,8 @@ fn rules_are_listed_and_explained_by_id_or_alias() {
     let rule = list.rules.iter().find(|rule| rule.id == TAG_RULE).unwrap();
     let page = game.run(&["rules", &rule.aliases[0]]).stdout;
     assert!(page.starts_with(TAG_RULE) && page.contains(rule.explanation.trim()), "{page}");
+    assert!(rule.scope.contains("the fix") && !rule.explanation.contains("Scope"), "{rule:?}");
+    assert!(page.contains(&format!("\n\nScope\n{}\n\n", rule.scope)), "{page}");
 }
 
 #[test]

@@ -11,8 +11,8 @@ pub(super) static RULE: Rule = Rule {
     explanation: "
         Reading `tag` copies it into a new string each time. `CompareTag` makes no garbage.
 
-        `CompareTag` also complains about a tag that the project does not define, so the fix is
-        safe only for a tag that is known to exist.",
+        Scope: `CompareTag` also complains about a tag that the project does not define, so the fix
+        is safe only for a tag that is known to exist.",
     flagged_example: r#"bool IsPlayer(Collider other) => other.tag == "Player";"#,
     clean_example: r#"bool IsPlayer(Collider other) => other.CompareTag("Player");"#,
     check: Check::Nodes(&[Kind::Binary, Kind::Invocation], check),

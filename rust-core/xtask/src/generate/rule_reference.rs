@@ -71,6 +71,10 @@ fn section(rule: &RuleInfo) -> String {
         Some(Safety::Review) => "\nFix: offered for review; `--fix` leaves it to you.\n",
         None => "",
     };
+    let scope = match rule.scope.as_str() {
+        "" => String::new(),
+        scope => format!("\n**Scope.** {}\n", prose(scope)),
+    };
     let aliases = match rule.aliases.as_slice() {
         [] => String::new(),
         aliases => format!("\nAliases: `{}`.\n", aliases.join("`, `")),
@@ -82,7 +86,7 @@ fn section(rule: &RuleInfo) -> String {
 **{title}** ({category}, {severity}{default})
 
 {explanation}
-
+{scope}
 Flagged:
 
 ```csharp
@@ -135,6 +139,7 @@ mod tests {
             aliases: vec!["UNT9998".into(), "UNT9999".into()],
             title: "`a || b` makes a List<T>".into(),
             explanation: "A new List<T> costs; `List<T>.Clear` does not.".into(),
+            scope: "A static List<T> is exempt.".into(),
             flagged_example: "items = new();\n".into(),
             clean_example: "items.Clear();\n".into(),
             fix: Some(Safety::Review),
@@ -144,7 +149,7 @@ mod tests {
             "| UNT9998 | [`list-per-frame`](#list-per-frame) | off |\n| UNT9999 |",
             "\n## list-per-frame\n",
             r"A new List\<T> costs; `List<T>.Clear` does not.",
-            "Flagged:\n\n```csharp\nitems = new();\n```",
+            "**Scope.** A static List\\<T> is exempt.\n\nFlagged:\n\n```csharp\nitems = new();\n```",
             "Clean:\n\n```csharp\nitems.Clear();\n```",
             "Aliases: `UNT9998`, `UNT9999`.",
         ] {
