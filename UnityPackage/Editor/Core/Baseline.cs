@@ -27,9 +27,6 @@ namespace Linesman.Core
             write.Run(Request.Baseline(session.Host.ProjectRoot, RequestAction.Record()));
         }
 
-        public void SetAccepted(FileReview file, Finding finding, bool isAccepted) =>
-            session.Edits.SetAccepted(new[] { new FindingInFile(file, finding) }, isAccepted);
-
         public void Save(BinaryWriter writer) => write.Save(writer);
         public void Restore(BinaryReader reader) => write.Restore(reader);
     }

@@ -41,9 +41,6 @@ namespace Linesman.Core
 
         void OpenInIde(string path, int line);
 
-        /// <summary>Selects a file or folder in the Project window. A .meta file stands for its asset.</summary>
-        void SelectAsset(string path);
-
         /// <summary>
         /// Opens a scene or prefab and selects the object. Without one, selects the asset. A file that is no
         /// asset opens in the IDE, at the line.

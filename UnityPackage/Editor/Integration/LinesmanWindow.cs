@@ -7,21 +7,23 @@ using UnityEngine;
 
 namespace Linesman.Integration
 {
-    internal sealed class LinesmanWindow : EditorWindow
+    internal sealed class LinesmanWindow : EditorWindow, IHasCustomMenu
     {
         const string Title = "Linesman";
+
+        static readonly Vector2 FirstSize = new Vector2(1180, 720);
 
         [SerializeField] WindowState state = new WindowState();
 
         WindowView view;
 
         [MenuItem("Window/Analysis/Linesman")]
-        public static void Open() => GetWindow<LinesmanWindow>(Title);
+        public static void Open() => Get();
 
         /// <summary>A window whose class is gone would stay in the user's layout as an error.</summary>
         public static void CloseIfOpen()
         {
-            if (HasOpenInstances<LinesmanWindow>()) GetWindow<LinesmanWindow>(Title).Close();
+            if (HasOpenInstances<LinesmanWindow>()) Get().Close();
         }
 
         public static void Review(IEnumerable<string> assetPaths)
@@ -32,14 +34,33 @@ namespace Linesman.Integration
 
         public static void Show(TabId tab)
         {
-            var window = GetWindow<LinesmanWindow>(Title);
+            var window = Get();
             window.state.Tab = tab;
-            window.view?.Render();
+            window.view?.Show(tab);
+        }
+
+        public void AddItemsToMenu(GenericMenu menu) => view?.AddItemsToMenu(menu);
+
+        // A size that the user has left the window in wins over the first one, when Unity shows it.
+        static LinesmanWindow Get()
+        {
+            if (HasOpenInstances<LinesmanWindow>()) return GetWindow<LinesmanWindow>();
+            var window = CreateInstance<LinesmanWindow>();
+            var editor = EditorGUIUtility.GetMainWindowPosition();
+            var size = Vector2.Min(FirstSize, editor.size);
+            window.position = new Rect(editor.position + (editor.size - size) / 2, size);
+            window.Show();
+            return window;
+        }
+
+        void OnEnable()
+        {
+            titleContent = new GUIContent(Title, EditorGUIUtility.IconContent(Icons.Window).image);
+            minSize = new Vector2(640, 240);
         }
 
         void CreateGUI()
         {
-            minSize = new Vector2(640, 360);
             view = new WindowView(EditorSession.Current, state, ProjectSettingsPage.Open);
             rootVisualElement.Add(view);
         }

@@ -68,8 +68,6 @@ namespace Linesman.Integration
 
         public void OpenInIde(string path, int line) => InternalEditorUtility.OpenFileAtLineExternal(path, line);
 
-        public void SelectAsset(string path) => Reveal(path, null);
-
         public void Reveal(string path, AssetObject target, int line = 1)
         {
             const string meta = ".meta";

@@ -11,9 +11,7 @@ namespace Linesman.UI
         readonly AskPresenter presenter;
         readonly Func<string> scriptInView;
         readonly PlaceholderView status;
-        readonly VisualElement answer;
-        readonly ListView lines;
-        readonly DetailList trace;
+        readonly TextList answer;
         readonly VisualElement about;
         readonly Toggle isAbout;
         readonly PlainLabel script;
@@ -24,16 +22,11 @@ namespace Linesman.UI
         {
             (this.presenter, this.scriptInView) = (presenter, scriptInView);
             status = this.Append(new PlaceholderView(), "ask__status");
-            answer = this.Box("ask__answer");
-            lines = answer.Append(new ListView(), "ask__lines");
-            lines.virtualizationMethod = CollectionVirtualizationMethod.DynamicHeight;
-            lines.makeItem = () => new Row();
-            lines.bindItem = (row, index) => ((Row)row).Bind((AnswerLine)lines.itemsSource[index]);
-            trace = answer.Append(new DetailList(), "details");
+            answer = this.Append(new TextList(), "ask__lines");
 
             var box = this.Box("ask__box");
-            box.Text("ask__prompt", "Ask:");
             field = box.Append(new TextField { name = "question", multiline = true }, "ask__field");
+            field.tooltip = "A question about Unity or this project, or a snippet to review";
             field.SetValueWithoutNotify(state.Question);
             field.RegisterValueChangedCallback(change => state.Question = change.newValue);
             field.RegisterCallback<KeyDownEvent>(OnKey, TrickleDown.TrickleDown);
@@ -44,6 +37,8 @@ namespace Linesman.UI
             box.Add(new CommandButton(new Command("Submit", Submit)) { tooltip = "Ctrl+Enter (Cmd+Enter)" });
         }
 
+        public void FocusField() => this.AfterLayout(field.Focus);
+
         public void Render()
         {
             about.SetShown(scriptInView() != null);
@@ -52,9 +47,7 @@ namespace Linesman.UI
             answer.SetShown(presenter.Answer != null);
             if (presenter.Answer == null || presenter.Answer == shown) return;
             shown = presenter.Answer;
-            lines.ShowItems(presenter.Lines());
-            lines.ScrollSoon(0);
-            trace.Bind("How this answer was made", presenter.TraceLines);
+            answer.Bind(presenter.Lines());
         }
 
         void OnKey(KeyDownEvent key)
@@ -68,26 +61,6 @@ namespace Linesman.UI
         {
             presenter.Ask(field.value, isAbout.value ? scriptInView() : null);
             field.value = "";
-        }
-
-        sealed class Row : VisualElement
-        {
-            readonly PlainLabel prose;
-            readonly CodeLineView code;
-
-            public Row()
-            {
-                prose = this.Text("prose");
-                Add(code = new CodeLineView());
-            }
-
-            public void Bind(AnswerLine line)
-            {
-                prose.SetShown(line.Number == 0);
-                code.SetShown(line.Number > 0);
-                if (line.Number == 0) prose.Content = line.Text;
-                else code.Bind(line.Number, CodeRun.Split(line.Text));
-            }
         }
     }
 }

@@ -1,4 +1,3 @@
-using System.Collections.Generic;
 using Linesman.Core;
 using UnityEngine.UIElements;
 
@@ -10,32 +9,42 @@ namespace Linesman.UI
         /// <summary>Roboto Mono's advance at the style sheet's 12 pixels.</summary>
         public const float ColumnWidth = 7.2f;
 
+        /// <summary>The mark and the number, as the style sheet has them.</summary>
+        public const float GutterWidth = 60;
+
+        readonly IconView icon;
+        readonly PlainLabel sign;
         readonly PlainLabel number;
-        readonly VisualElement code;
+        readonly VisualElement runs;
+        readonly PlainLabel note;
 
         public CodeLineView()
         {
             AddToClassList("code-line");
-            Theme.UseMonospace(this);
-            Mark = this.Text("mark");
+            var mark = this.Box("code-line__mark");
+            mark.Add(icon = new IconView());
+            sign = mark.Text("code-line__sign");
             number = this.Text("code-line__number");
-            code = this.Box("code-line__code");
+            var code = this.Box("code-line__code");
+            runs = code.Box("code-line__runs");
+            note = code.Text("code-line__note");
+            Theme.UseMonospace(number);
+            Theme.UseMonospace(runs);
         }
 
-        public PlainLabel Mark { get; }
-
-        public void Bind(DiffLine line)
+        /// <param name="scroll">How many pixels of the code have moved out to the left.</param>
+        public void Bind(CodeLine line, float scroll = 0)
         {
-            Bind(line.Line, CodeRun.Split(line.Text));
-            Mark.Content = line.Sign;
             this.SetVariant("change", line.Change);
-        }
-
-        public void Bind(int line, IEnumerable<CodeRun> runs)
-        {
-            number.Content = line.ToString();
+            EnableInClassList("flagged-line", line.IsFlagged);
+            icon.Bind(Icons.OfSeverity(line.Severity));
+            sign.Bind(line.Sign);
+            number.Content = line.Number == 0 ? "" : line.Number.ToString();
+            note.Bind(line.Note);
+            note.SetVariant("severity", line.Severity);
+            runs.style.marginLeft = -scroll;
             var isUnderlined = false;
-            code.Fill(runs, (PlainLabel label, CodeRun run) =>
+            runs.Fill(line.Runs, (PlainLabel label, CodeRun run) =>
             {
                 label.AddToClassList("run");
                 label.Content = run.Text;

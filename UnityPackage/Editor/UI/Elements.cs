@@ -1,7 +1,7 @@
 using System;
-using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
+using UnityEngine;
 using UnityEngine.UIElements;
 
 namespace Linesman.UI
@@ -28,6 +28,9 @@ namespace Linesman.UI
 
         public static void SetShown(this VisualElement element, bool isShown) =>
             element.style.display = isShown ? DisplayStyle.Flex : DisplayStyle.None;
+
+        /// <summary>False before its first layout, and while it or an element around it is hidden.</summary>
+        public static bool HasArea(this Rect rect) => rect.width > 0 && rect.height > 0;
 
         /// <summary>
         /// Gives the element the class <c>group--value</c> and no other of that group. Null gives none.
@@ -56,30 +59,23 @@ namespace Linesman.UI
             while (parent.childCount > count) parent.RemoveAt(parent.childCount - 1);
         }
 
-        public static void ShowItems(this ListView list, IList items)
-        {
-            if (list.itemsSource != items) list.itemsSource = items;
-            list.RefreshItems();
-        }
-
         /// <summary>An element cannot scroll or take the focus until it has been laid out.</summary>
         public static void AfterLayout(this VisualElement element, Action action) =>
             element.schedule.Execute(action).StartingIn(LayoutDelayMs);
 
-        public static void ScrollSoon(this ListView list, int index) => list.AfterLayout(() =>
+        /// <summary>Takes a command of Unity's Edit menu, whose shortcut never arrives as a key.</summary>
+        public static void OnEditCommand(this VisualElement element, string name, Action run)
         {
-            if (index < list.itemsSource.Count) list.ScrollToItem(index);
-        });
-
-        public static void OnSelectAndChoose(this ListView list, Action selected, Action chosen)
-        {
-#if UNITY_2022_2_OR_NEWER
-            list.selectionChanged += _ => selected();
-            list.itemsChosen += _ => chosen();
-#else
-            list.onSelectionChange += _ => selected();
-            list.onItemsChosen += _ => chosen();
-#endif
+            element.RegisterCallback<ValidateCommandEvent>(command =>
+            {
+                if (command.commandName == name) command.StopPropagation();
+            });
+            element.RegisterCallback<ExecuteCommandEvent>(command =>
+            {
+                if (command.commandName != name) return;
+                run();
+                command.StopPropagation();
+            });
         }
     }
 }

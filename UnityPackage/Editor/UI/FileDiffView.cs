@@ -18,7 +18,7 @@ namespace Linesman.UI
         {
             path.Content = diff.Path;
             path.SetShown(isNamed);
-            lines.Fill(diff.Lines, (CodeLineView view, DiffLine line) => view.Bind(line));
+            lines.Fill(diff.Lines, (CodeLineView view, DiffLine line) => view.Bind(new CodeLine(line)));
         }
     }
 }

@@ -1,4 +1,3 @@
-using System;
 using Linesman.Core;
 using UnityEngine.UIElements;
 
@@ -8,8 +7,9 @@ namespace Linesman.UI
     internal sealed class FixTab : WindowTab
     {
         readonly FixPresenter presenter;
+        readonly ToolButton options;
         readonly PlainLabel title;
-        readonly PlainLabel summary;
+        readonly ProseView summary;
         readonly VisualElement commands;
         readonly VisualElement reasonRow;
         readonly TextField reason;
@@ -21,21 +21,15 @@ namespace Linesman.UI
         public FixTab(Session session)
         {
             presenter = new FixPresenter(session);
-            var loop = presenter.Loop;
-            Toolbar.Text("dim", "For the next fix:");
-            AddSwitch("Ask only about risky patches", loop.AsksOnlyAboutRisks, isOn => loop.AsksOnlyAboutRisks = isOn);
-            AddSwitch("Let patches change tests", loop.AllowsTestEdits, isOn => loop.AllowsTestEdits = isOn);
-
+            Tools.Add(options = new ToolButton());
             title = VerdictBar.Text("verdict__extent");
-            var status = Body.Box("timeline__status");
-            summary = status.Text("prose");
-            commands = status.Box("buttons");
-            reasonRow = status.Box("choice");
+            commands = Body.Box("finding-actions");
+            var scroll = Body.Append(new ScrollView(), "card__scroll").Box("timeline");
+            summary = scroll.Append(new ProseView(), "finding-message");
+            reasonRow = scroll.Box("choice");
             reasonRow.Text("ask__prompt", "If you reject it, tell the model why:");
             reason = reasonRow.Append(new TextField { name = "reason" }, "ask__field");
             reason.RegisterValueChangedCallback(change => presenter.Reason = change.newValue);
-
-            var scroll = Body.Append(new ScrollView(), "timeline");
             scroll.Add(notes = new Section());
             scroll.Add(timeline = new VisualElement());
             usage = scroll.Text("dim");
@@ -49,13 +43,14 @@ namespace Linesman.UI
         public override void Render()
         {
             presenter.Loop.ReadIfUnknown();
+            options.Bind(presenter.Options);
             ShowBanners(presenter.Banners);
             ShowInstead(presenter.Placeholder);
             if (presenter.Run == null) return;
 
             ShowVerdict(presenter.Verdict.Text, presenter.Verdict.Colour);
-            title.Content = presenter.Run.Title;
-            summary.Content = presenter.Summary;
+            title.Content = Prose.Plain(presenter.Run.Title);
+            summary.Bind(presenter.Summary);
             CommandButton.Fill(commands, presenter.Commands);
             reasonRow.SetShown(presenter.AsksAboutPatch);
             if (shown == presenter.Run) return;
@@ -67,10 +62,6 @@ namespace Linesman.UI
             usage.Content = presenter.Usage;
         }
 
-        void AddSwitch(string text, bool isOn, Action<bool> set) => Toolbar
-            .Append(new Toggle { text = text, value = isOn }, "filters__toggle")
-            .RegisterValueChangedCallback(change => set(change.newValue));
-
         sealed class EntryView : VisualElement
         {
             readonly Section steps;
@@ -81,7 +72,7 @@ namespace Linesman.UI
 
             public EntryView()
             {
-                AddToClassList("card");
+                AddToClassList("attempt");
                 Add(steps = new Section());
                 Add(failure = new Section());
                 Add(risks = new Section());
@@ -91,7 +82,7 @@ namespace Linesman.UI
 
             public void Bind(TimelineEntry entry)
             {
-                this.SetVariant("card", entry.Colour);
+                this.SetVariant("attempt", entry.Colour);
                 steps.Bind(entry.Title, entry.Steps);
                 failure.Bind("Why it failed", entry.Failure);
                 risks.Bind("Code that can reach beyond the game", entry.Risks);

@@ -7,14 +7,17 @@ namespace Linesman.UI
     /// <summary>A heading, a sentence and some buttons. Its class makes it a whole page or a banner.</summary>
     internal sealed class PlaceholderView : VisualElement
     {
+        const int ShortLength = 90;
+
         readonly PlainLabel heading;
-        readonly PlainLabel detail;
+        readonly ProseView detail;
         readonly VisualElement commands;
 
         public PlaceholderView()
         {
-            heading = this.Text("placeholder__heading");
-            detail = this.Text("placeholder__detail");
+            var text = this.Box("placeholder__text");
+            heading = text.Text("placeholder__heading");
+            detail = text.Append(new ProseView(), "placeholder__detail");
             commands = this.Box("buttons");
         }
 
@@ -31,7 +34,8 @@ namespace Linesman.UI
             this.SetShown(placeholder != null);
             if (placeholder == null) return;
             heading.Content = placeholder.Heading;
-            detail.Content = placeholder.Detail;
+            detail.Bind(placeholder.Detail);
+            EnableInClassList("placeholder--long", placeholder.Heading.Length + placeholder.Detail.Length > ShortLength);
             CommandButton.Fill(commands, placeholder.Commands);
         }
     }

@@ -1,69 +1,76 @@
+using System;
 using System.Linq;
 using Linesman.Core;
+using UnityEditor.UIElements;
 using UnityEngine.UIElements;
 
 namespace Linesman.UI
 {
-    /// <summary>A tab's commands, its verdict and findings, and what the review left out.</summary>
+    /// <summary>The Review or the Commit tab: its commands and filters, its verdict and its findings.</summary>
     internal sealed class ResultsTab : WindowTab
     {
+        const int MaxFailures = 2;
+
+        readonly Session session;
         readonly ResultsPresenter presenter;
         readonly FindingsPresenter findings;
-        readonly ChoiceField scope;
-        readonly VisualElement commands;
-        readonly PlainLabel tally;
-        readonly PlainLabel extent;
-        readonly PlainLabel skippedCount;
-        readonly CommandButton updateOutdated;
+        readonly SplitButton commands;
+        readonly ToolButton scope;
+        readonly VisualElement severities;
+        readonly ToolButton view;
         readonly VisualElement failures;
-        readonly FindingsView findingsView;
-        readonly DetailList warnings;
-        readonly DetailList changed;
-        readonly DetailList skipped;
-        readonly DetailList notes;
-        readonly DetailList trace;
-        Results detailed;
+        readonly PlainLabel extent;
+        readonly CommandButton updateOutdated;
+        readonly CommandButton applySafeFixes;
+        readonly ResultsBody results;
 
         public ResultsTab(Session session, ResultsPresenter presenter, FindingsState state)
         {
-            this.presenter = presenter;
+            (this.session, this.presenter) = (session, presenter);
             findings = new FindingsPresenter(session, presenter.Reviews, state);
-            Toolbar.Add(scope = new ChoiceField());
-            commands = Toolbar.Box("buttons");
+            Tools.AddToClassList("tools--crowded");
+            Tools.Add(commands = new SplitButton());
+            Tools.Add(scope = new ToolButton());
+            Tools.Box("fill");
+            severities = Tools.Box("tool-group");
+            Tools.Add(view = new ToolButton { name = "view" });
+            Search = Tools.Append(new ToolbarSearchField(), "search");
+            Search.RegisterValueChangedCallback(change => findings.Filters.Search = change.newValue);
 
-            tally = VerdictBar.Text("verdict__tally");
+            results = Body.Append(new ResultsBody(findings), "fill");
+            failures = VerdictBar.Box("links");
+            failures.AddToClassList("failures");
             extent = VerdictBar.Text("verdict__extent");
-            skippedCount = VerdictBar.Text("verdict__skipped");
-            updateOutdated = VerdictBar.Append(new CommandButton(), "verdict__update");
-            failures = Body.Box("failures");
-            findingsView = Body.Append(new FindingsView(findings), "fill");
-            warnings = Body.Append(new DetailList { value = true }, "details");
-            changed = Body.Append(new DetailList(), "details");
-            skipped = Body.Append(new DetailList(), "details");
-            notes = Body.Append(new DetailList(), "details");
-            trace = Body.Append(new DetailList(), "details");
+            VerdictBar.Box("links").Add(results.DetailsLink);
+            VerdictBar.Add(updateOutdated = new CommandButton());
+            VerdictBar.Add(applySafeFixes = new CommandButton());
+            findings.Changed += RenderFindings;
             findings.Changed += NotifyNavigated;
         }
 
-        public override string ScriptInView =>
-            Body.IsShown() && findings.Source.File?.IsScript == true ? findings.Source.File.FullPath : null;
+        public override string ScriptInView => Body.IsShown() ? findings.ScriptInView : null;
 
         public override void Refresh() => presenter.Refresh();
 
         public override void Render()
         {
             scope.Bind(presenter.Scope);
-            CommandButton.Fill(commands, presenter.Commands);
-
             var hadResults = Body.IsShown();
             ShowInstead(presenter.Placeholder);
             RenderProgress();
-            if (!Body.IsShown()) return;
+            if (!Body.IsShown())
+            {
+                results.Reset();
+                RenderTools();
+                return;
+            }
 
-            RenderVerdict();
+            ShowVerdict(presenter.VerdictText, presenter.Verdict, presenter.TallyText);
+            extent.Content = presenter.Extent;
+            updateOutdated.Bind(presenter.UpdateOutdated);
+            CommandButton.Fill(failures, presenter.Failures.Take(MaxFailures).Select(LinkTo));
             findings.Show(presenter.Results);
-            if (detailed != presenter.Results) RenderDetails();
-            if (!hadResults) this.AfterLayout(findingsView.FocusList);
+            if (!hadResults) results.Panes.OfferFocus();
         }
 
         public override void RenderProgress()
@@ -72,27 +79,28 @@ namespace Linesman.UI
             ShowProgress(presenter.IsReviewing, presenter.Fraction, presenter.ProgressText);
         }
 
-        void RenderVerdict()
+        // What follows a colon, such as the rules that were counted, is in the tooltip and in the details.
+        Command LinkTo(GateNote failure) => new Command(
+            Prose.Plain(failure.Message).Split(new[] { ": " }, StringSplitOptions.None)[0].TrimEnd('.'),
+            () => results.ShowDetails(!findings.Select(failure))) { Hint = failure.ToString() };
+
+        void RenderFindings()
         {
-            ShowVerdict(presenter.VerdictText, presenter.Verdict);
-            tally.Content = presenter.TallyText;
-            extent.Content = presenter.Extent;
-            skippedCount.Content = $"not reviewed: {presenter.Results.Skipped.Length}";
-            skippedCount.SetShown(presenter.Results.Skipped.Length > 0);
-            updateOutdated.Bind(presenter.UpdateOutdated);
-            CommandButton.Fill(failures, presenter.Failures.Select(failure =>
-                new Command(failure.ToString(), () => findings.Select(failure))));
+            RenderTools();
+            if (!Body.IsShown()) return;
+            applySafeFixes.Bind(presenter.UpdateOutdated == null ? findings.ApplySafeFixes : null);
+            results.Bind(presenter.Results, findings.Placeholder, presenter.Caveats, presenter.LeadsWithDetails, () => presenter.Details);
         }
 
-        void RenderDetails()
+        void RenderTools()
         {
-            detailed = presenter.Results;
-            warnings.Bind("The gate's warnings", presenter.WarningLines);
-            changed.Bind($"Changed files ({detailed.ChangedFiles.Length})", detailed.ChangedFiles);
-            skipped.Bind($"Not reviewed ({detailed.Skipped.Length})", presenter.SkippedLines);
-            notes.Bind($"Notes ({detailed.Notes.Length})", detailed.Notes);
-            trace.Bind("How this review was made", presenter.TraceLines);
-            if (detailed.IsEmpty) skipped.value = notes.value = true;
+            var hasResults = Body.IsShown();
+            var ofResults = session.Export.Commands(presenter.Reviews).Prepend(findings.ApplySafeFixes).Where(_ => hasResults);
+            commands.Bind(presenter.Main, Icons.Refresh, presenter.Commands.Concat(ofResults));
+            var switches = findings.Filters.SeveritySwitches(hasResults ? presenter.Results.Tally : null);
+            severities.Fill(switches, (ToolSwitch toggle, Command each) => toggle.Bind(each));
+            view.Bind(findings.View);
+            if (Search.value != findings.Filters.Search) Search.SetValueWithoutNotify(findings.Filters.Search);
         }
     }
 }

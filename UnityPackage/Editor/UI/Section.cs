@@ -7,23 +7,19 @@ namespace Linesman.UI
     internal sealed class Section : VisualElement
     {
         readonly PlainLabel heading;
-        readonly VisualElement paragraphs;
+        readonly ProseView paragraphs;
 
         public Section()
         {
             heading = this.Text("heading");
-            Add(paragraphs = new VisualElement());
+            Add(paragraphs = new ProseView());
         }
 
         public void Bind(string title, params string[] texts)
         {
             heading.Content = title;
-            paragraphs.Fill(texts.Where(text => !string.IsNullOrEmpty(text)), (PlainLabel label, string text) =>
-            {
-                label.AddToClassList("prose");
-                label.Content = text;
-            });
-            this.SetShown(paragraphs.childCount > 0);
+            paragraphs.Bind(string.Join("\n", texts.Where(text => text != null)));
+            this.SetShown(paragraphs.IsShown());
         }
     }
 }

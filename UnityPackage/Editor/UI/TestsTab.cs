@@ -4,40 +4,34 @@ using UnityEngine.UIElements;
 
 namespace Linesman.UI
 {
-    /// <summary>The ways to run tests, a run's progress, and the explanation of what failed.</summary>
+    /// <summary>The ways to run tests, a run's progress, its tests, and the explanation of what failed.</summary>
     internal sealed class TestsTab : WindowTab
     {
         readonly TestsPresenter presenter;
         readonly ProblemsPresenter problems;
-        readonly ChoiceField modes;
-        readonly VisualElement commands;
+        readonly SplitButton commands;
+        readonly ToolButton modes;
         readonly PlainLabel summary;
         readonly PlainLabel extent;
         readonly VisualElement verdictCommands;
-        readonly PlaceholderView noProblems;
-        readonly ProblemsView problemsView;
-        readonly DetailList notes;
-        readonly DetailList trace;
-        Explanation detailed;
+        readonly ResultsBody results;
 
         public TestsTab(Session session, TestsState state)
         {
             (presenter, problems) = (new TestsPresenter(session, state), new ProblemsPresenter(session, state));
-            modes = Toolbar.Append(new ChoiceField(), "filters__choice");
-            var filter = Toolbar.Append(new ToolbarSearchField { name = "test-filter" }, "filters__search");
-            filter.tooltip = "Part of a test's full name";
-            commands = Toolbar.Box("buttons");
+            Tools.Add(commands = new SplitButton());
+            Tools.Add(modes = new ToolButton());
+            Tools.Box("fill");
+            Search = Tools.Append(new ToolbarSearchField { tooltip = "Part of a test's full name, for Run filtered" }, "search");
 
+            results = Body.Append(new ResultsBody(problems), "fill");
             summary = VerdictBar.Text("verdict__tally");
             extent = VerdictBar.Text("verdict__extent");
-            verdictCommands = VerdictBar.Box("buttons");
-            noProblems = Body.Append(new PlaceholderView(), "page");
-            problemsView = Body.Append(new ProblemsView(problems), "fill");
-            notes = Body.Append(new DetailList(), "details");
-            trace = Body.Append(new DetailList(), "details");
+            VerdictBar.Box("links").Add(results.DetailsLink);
+            verdictCommands = VerdictBar.Box("tool-group");
 
-            filter.SetValueWithoutNotify(state.Filter);
-            filter.RegisterValueChangedCallback(change =>
+            Search.SetValueWithoutNotify(state.Filter);
+            Search.RegisterValueChangedCallback(change =>
             {
                 state.Filter = change.newValue;
                 Render();
@@ -45,30 +39,27 @@ namespace Linesman.UI
             problems.Changed += NotifyNavigated;
         }
 
-        public override string ScriptInView =>
-            Body.IsShown() && problems.FullPath is string path && DiskPath.IsScript(path) ? path : null;
+        public override string ScriptInView => Body.IsShown() ? problems.ScriptInView : null;
 
         public override void Render()
         {
             presenter.ExplainShown();
+            commands.Bind(presenter.Main, Icons.Play, presenter.Commands);
             modes.Bind(presenter.Modes);
-            CommandButton.Fill(commands, presenter.Commands);
             RenderProgress();
-            if (!Body.IsShown()) return;
+            if (!Body.IsShown())
+            {
+                results.Reset();
+                return;
+            }
 
             ShowVerdict(presenter.Verdict.Text, presenter.Verdict.Colour);
-            summary.Content = presenter.Explanation.Summary;
+            summary.Content = Prose.Plain(presenter.Explanation.Summary);
             extent.Content = presenter.Extent;
             CommandButton.Fill(verdictCommands, presenter.VerdictCommands);
-            noProblems.Bind(presenter.NoProblems);
-            problemsView.SetShown(presenter.Explanation.HasProblems);
             problems.Show(presenter.Explanation);
-            if (detailed == presenter.Explanation) return;
-
-            detailed = presenter.Explanation;
-            notes.Bind($"Notes ({presenter.NoteLines.Length})", presenter.NoteLines);
-            if (detailed.Damage.Length > 0) notes.value = true;
-            trace.Bind("How this explanation was made", presenter.TraceLines);
+            var leadsWithDetails = presenter.NoRows != null && presenter.Caveats != "";
+            results.Bind(presenter.Explanation, presenter.NoRows, presenter.Caveats, leadsWithDetails, () => presenter.Details);
         }
 
         public override void RenderProgress()

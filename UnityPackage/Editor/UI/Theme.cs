@@ -1,4 +1,3 @@
-using Linesman.Core;
 using UnityEditor;
 using UnityEngine;
 using UnityEngine.UIElements;
@@ -27,30 +26,6 @@ namespace Linesman.UI
         {
             if (monospace == null) monospace = EditorGUIUtility.Load("Fonts/RobotoMono/RobotoMono-Regular.ttf") as Font;
             if (monospace != null) element.style.unityFontDefinition = FontDefinition.FromFont(monospace);
-        }
-
-        /// <summary>Tells severities apart without their colours.</summary>
-        public static string Glyph(string severity) => severity switch
-        {
-            Severities.Blocker => "!!",
-            Severities.Major => "!",
-            Severities.Minor => "i",
-            Severities.Praise => "+",
-            _ => "",
-        };
-
-        /// <summary>Null clears the mark.</summary>
-        public static void ShowSeverity(this PlainLabel mark, string severity)
-        {
-            mark.Content = Glyph(severity);
-            mark.tooltip = severity;
-            mark.SetVariant("severity", severity);
-        }
-
-        public static void ShowFailure(this PlainLabel mark, bool hasFailed)
-        {
-            mark.Content = hasFailed ? "x" : "";
-            mark.SetVariant("severity", hasFailed ? Severities.Blocker : null);
         }
     }
 }

@@ -1,13 +1,14 @@
 using System;
 using System.Collections.Generic;
 using Linesman.Core;
+using UnityEditor.UIElements;
 using UnityEngine.UIElements;
 
 namespace Linesman.UI
 {
     /// <summary>
-    /// A page of the window: a toolbar, banners, and either a placeholder or results under a verdict.
-    /// Only the selected one is drawn.
+    /// A page of the window: its part of the toolbar, banners, and either a placeholder or results under a
+    /// verdict. Only the selected one is drawn.
     /// </summary>
     internal abstract class WindowTab : VisualElement
     {
@@ -18,18 +19,24 @@ namespace Linesman.UI
 
         protected WindowTab()
         {
-            Toolbar = this.Box("bar");
+            Tools.AddToClassList("tools");
             banners = this.Box("banners");
             placeholder = this.Append(new PlaceholderView(), "page");
             progress = placeholder.Append(new ProgressBar { highValue = 1 }, "progress");
             progress.SetShown(false);
             Body = this.Box("fill");
-            VerdictBar = Body.Box("bar");
+            VerdictBar = Body.Box("verdict-bar");
             verdict = VerdictBar.Text("verdict");
         }
 
         /// <summary>Raised when <see cref="ScriptInView"/> may have changed.</summary>
         public event Action Navigated;
+
+        /// <summary>Its controls, which the window puts in its toolbar.</summary>
+        public VisualElement Tools { get; } = new VisualElement();
+
+        /// <summary>Null if the tab has none.</summary>
+        public ToolbarSearchField Search { get; protected set; }
 
         /// <summary>Where it is on disk. Null unless the source of one is shown.</summary>
         public virtual string ScriptInView => null;
@@ -37,7 +44,6 @@ namespace Linesman.UI
         /// <summary>Whether it has a question for the user, who may be on another tab.</summary>
         public virtual bool IsWaiting => false;
 
-        protected VisualElement Toolbar { get; }
         protected VisualElement Body { get; }
         protected VisualElement VerdictBar { get; }
 
@@ -67,9 +73,10 @@ namespace Linesman.UI
         }
 
         /// <param name="colour">One of <see cref="Verdicts"/>, or null.</param>
-        protected void ShowVerdict(string text, string colour)
+        protected void ShowVerdict(string text, string colour, string hint = "")
         {
             verdict.Content = text;
+            verdict.tooltip = hint;
             verdict.SetVariant("verdict", colour);
         }
     }

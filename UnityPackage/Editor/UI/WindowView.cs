@@ -1,5 +1,8 @@
 using System;
+using System.Linq;
 using Linesman.Core;
+using UnityEditor;
+using UnityEditor.UIElements;
 using UnityEngine.UIElements;
 
 namespace Linesman.UI
@@ -7,47 +10,69 @@ namespace Linesman.UI
     /// <summary>The window's content: its toolbar, any notice, the selected tab and the Ask box.</summary>
     internal sealed class WindowView : VisualElement, IDisposable
     {
+        // Below it, an answer and a tab do not both fit.
+        const float LowHeight = 600;
+
         readonly Session session;
         readonly WindowState state;
+        readonly Command[] rareCommands;
         readonly VisualElement titles;
-        readonly CommandButton undo;
-        readonly ChoiceField model;
-        readonly PlaceholderView installation;
-        readonly PlaceholderView notice;
+        readonly ToolButton undo;
+        readonly ToolSwitch askSwitch;
+        readonly ToolButton model;
+        readonly VisualElement banners;
+        readonly VisualElement pages;
         readonly WindowTab[] tabs;
+        readonly AskPresenter question;
         readonly AskView ask;
+        bool isSmall;
+        bool hadOpenQuestion;
 
         public WindowView(Session session, WindowState state, Action openSettings)
         {
-            this.session = session;
-            this.state = state;
+            (this.session, this.state, question) = (session, state, new AskPresenter(session));
             Theme.Apply(this);
-
-            var toolbar = this.Box("bar");
-            titles = toolbar.Box("buttons");
-            undo = toolbar.Append(new CommandButton(), "toolbar__undo");
-            toolbar.Box("fill");
-            model = toolbar.Append(new ChoiceField(), "filters__choice");
-            toolbar.Add(new CommandButton(new Command("Preferences", session.Host.OpenPreferences)));
-            toolbar.Add(new CommandButton(new Command("Open log", session.OpenLog)));
-            toolbar.Add(new CommandButton(new Command("Settings", openSettings)));
-            installation = this.Append(new PlaceholderView(), "banner");
-            notice = this.Append(new PlaceholderView(), "banner");
+            rareCommands = new[]
+            {
+                new Command("Settings", openSettings),
+                new Command("Preferences", session.Host.OpenPreferences),
+                new Command("Open log", session.OpenLog),
+            };
             tabs = new WindowTab[]
             {
-                this.Append(new ResultsTab(session, new ReviewPresenter(session), state.Review), "fill"),
-                this.Append(new ResultsTab(session, new CommitPresenter(session), state.Commit), "fill"),
-                this.Append(new TestsTab(session, state.Tests), "fill"),
-                this.Append(new FixTab(session), "fill"),
+                new ResultsTab(session, new ReviewPresenter(session), state.Review),
+                new ResultsTab(session, new CommitPresenter(session), state.Commit),
+                new TestsTab(session, state.Tests),
+                new FixTab(session),
             };
-            ask = this.Append(new AskView(new AskPresenter(session), state, () => Selected.ScriptInView), "ask");
-            foreach (var tab in tabs) tab.Navigated += ask.Render;
 
+            var toolbar = this.Append(new Toolbar(), "toolbar");
+            titles = toolbar.Box("tabs");
+            foreach (var tab in tabs) toolbar.Add(tab.Tools);
+            var common = toolbar.Box("tool-group");
+            common.Add(undo = new ToolButton());
+            common.Add(askSwitch = new ToolSwitch());
+            common.Add(model = new ToolButton());
+            var menu = Command.Menu("", rareCommands);
+            menu.Icon = Icons.Menu;
+            common.Append(new ToolButton { name = "menu" }, "toolbar__menu").Bind(menu);
+
+            banners = this.Box("banners");
+            pages = this.Box("fill");
+            ask = this.Append(new AskView(question, state, () => Selected.ScriptInView), "ask");
+            foreach (var tab in tabs) pages.Append(tab, "fill").Navigated += RenderAsk;
+
+            // The Edit menu's commands go only to what has the focus.
+            focusable = true;
+            this.OnEditCommand("Find", () => Selected.Search?.Q<TextField>().Focus());
+            RegisterCallback<GeometryChangedEvent>(OnResized);
             session.Changed += Render;
             session.Progressed += RenderProgress;
             session.Fix.Started += ShowFix;
             session.Installation.Check();
-            Select(state.Tab);
+            hadOpenQuestion = question.IsOpen;
+            Refresh();
+            Render();
         }
 
         WindowTab Selected => tabs[(int)state.Tab];
@@ -60,37 +85,75 @@ namespace Linesman.UI
         }
 
         public void Refresh() => Selected.Refresh();
+        public void AddItemsToMenu(GenericMenu menu) => CommandFace.Fill(menu, rareCommands);
 
-        public void Render()
+        /// <summary>Shows a tab, also if an answer was covering it.</summary>
+        public void Show(TabId tab)
         {
-            titles.Fill((TabId[])Enum.GetValues(typeof(TabId)), (CommandButton title, TabId tab) =>
-            {
-                title.AddToClassList("tab");
-                title.EnableInClassList("tab--selected", tab == state.Tab);
-                title.Bind(new Command(tabs[(int)tab].IsWaiting ? $"{tab} (waiting)" : $"{tab}", () => Select(tab)));
-            });
-            undo.Bind(session.Edits.UndoCommand);
+            state.Tab = tab;
+            if (!pages.IsShown()) state.IsAsking = false;
+            Render();
+        }
+
+        void Render()
+        {
+            titles.Fill((TabId[])Enum.GetValues(typeof(TabId)), (ToolSwitch title, TabId tab) => title.Bind(
+                Command.Switch(tabs[(int)tab].IsWaiting ? $"{tab} (waiting)" : $"{tab}", tab == state.Tab, _ => Select(tab))));
+            var last = session.Edits.UndoCommand;
+            undo.Bind(last == null ? null : new Command("Undo", last.Run, last.IsEnabled) { Hint = last.Title });
             model.Bind(session.ModelSwitch.Choice);
-            installation.Bind(new InstallationPresenter(session).Banner);
-            notice.Bind(Placeholder.OfNotice(session));
-            foreach (var tab in tabs) tab.SetShown(tab == Selected);
+            var shown = new[] { new InstallationPresenter(session).Banner, Placeholder.OfNotice(session), session.Imports.Banner };
+            PlaceholderView.FillBanners(banners, shown.Where(banner => banner != null));
+            foreach (var tab in tabs)
+            {
+                tab.SetShown(tab == Selected);
+                tab.Tools.SetShown(tab == Selected);
+            }
             Selected.Render();
-            ask.Render();
+            RenderAsk();
+        }
+
+        void RenderProgress()
+        {
+            Selected.RenderProgress();
+            RenderAsk();
+        }
+
+        void RenderAsk()
+        {
+            // A finding's Ask button asks without the box.
+            state.IsAsking |= question.IsOpen && !hadOpenQuestion;
+            hadOpenQuestion = question.IsOpen;
+            askSwitch.Bind(Command.Switch("Ask", state.IsAsking, SetAsking));
+            var showsAnswer = state.IsAsking && question.Answer != null;
+            pages.SetShown(!(showsAnswer && isSmall));
+            ask.EnableInClassList("ask--answered", showsAnswer);
+            ask.SetShown(state.IsAsking);
+            if (state.IsAsking) ask.Render();
+        }
+
+        void SetAsking(bool isAsking)
+        {
+            state.IsAsking = isAsking;
+            RenderAsk();
+            if (isAsking) ask.FocusField();
+        }
+
+        void OnResized(GeometryChangedEvent change)
+        {
+            var isNarrow = change.newRect.width < PanesView.NarrowWidth;
+            EnableInClassList("narrow", isNarrow);
+            isSmall = isNarrow || change.newRect.height < LowHeight;
+            RenderAsk();
         }
 
         void Select(TabId tab)
         {
             state.Tab = tab;
             Refresh();
-            Render();
+            Show(tab);
         }
 
         void ShowFix() => Select(TabId.Fix);
-
-        void RenderProgress()
-        {
-            Selected.RenderProgress();
-            ask.Render();
-        }
     }
 }

@@ -44,6 +44,8 @@ enum Command {
     TestWine(wine::Options),
     /// Review a project through the Editor package's own C# code, on Mono
     EditorReview(editor::ReviewOptions),
+    /// Lay out the Editor window in every state, and draw it into target/window
+    Window(editor::window::Options),
     /// Build the Unity double, if it is out of date, and print its path
     UnityDouble,
     /// Install bubblewrap for the sandbox's test, if it is missing, and print its path
@@ -84,6 +86,7 @@ fn run(command: Command) -> Result<()> {
         Command::Binaries(options) => cross::run(&sh, &options),
         Command::TestWine(options) => wine::run(&sh, &options),
         Command::EditorReview(options) => editor::review(&sh, &options),
+        Command::Window(options) => editor::window::draw(&sh, &options),
         Command::UnityDouble => editor::double::build(&sh).map(|it| println!("{}", it.display())),
         Command::Bubblewrap => {
             tools::find_or_conda(&sh, "bwrap", "bubblewrap").map(|it| println!("{}", it.display()))

@@ -28,7 +28,6 @@ namespace Linesman.ReviewClient
         public void RefreshAssets() => throw new NotSupportedException("The client changes no script.");
         public void CheckOut(IEnumerable<string> paths) => RefreshAssets();
         public void OpenInIde(string path, int line) => OpenFile(path);
-        public void SelectAsset(string path) => OpenFile(path);
         public void Reveal(string path, AssetObject target, int line) => OpenFile(path);
         public string AskWhereToSave(string title, string name, string extension) => "";
         public void OpenPreferences() => throw new NotSupportedException("The client has no window.");
@@ -47,7 +46,7 @@ namespace Linesman.ReviewClient
             var session = new Session(new Program(DiskPath.Of(arguments.Single())), "");
             var review = new ReviewPresenter(session);
             session.Installation.Check();
-            review.ReviewProject.Run();
+            review.Main.Run();
             while (session.IsBusy)
             {
                 session.Tick();
@@ -62,14 +61,14 @@ namespace Linesman.ReviewClient
             }
             if (review.Placeholder != null) return 2;
 
-            var list = new FindingList(new FindingsState());
+            var list = new FindingList(new FindingsState(), _ => false);
             list.Rebuild(review.Results.Files);
-            foreach (var finding in list.Rows.Select(row => row.Finding).Where(finding => finding != null))
+            foreach (var finding in list.All.Select(item => item.Finding))
             {
                 var place = $"{finding.Path}:{finding.Line}:{finding.Column}";
                 Print($"{place}: {finding.Severity} {finding.Rule}: {finding.Message}");
             }
-            foreach (var skipped in review.SkippedLines) Print($"not reviewed: {skipped}");
+            foreach (var skipped in review.Results.Skipped) Print($"not reviewed: {skipped}");
             Console.Error.WriteLine($"{review.VerdictText}  {review.Results.Tally}  {review.Extent}");
             return 0;
         }

@@ -1,41 +1,51 @@
-// UI Toolkit's controls, with the defaults of Unity 2022.3.
+// UI Toolkit's simple controls, with the defaults, classes and pieces of Unity 2022.3.
 
 using System;
-using System.Collections;
 using System.Collections.Generic;
-using System.Linq;
 using StandIn;
 using UnityEngine.UIElements;
 
 namespace UnityEngine.UIElements
 {
-    public enum CollectionVirtualizationMethod { FixedHeight, DynamicHeight }
-    public enum TwoPaneSplitViewOrientation { Horizontal }
-
     public class TextElement : VisualElement
     {
-        public string text { get; set; } = "";
+        string content = "";
+
+        public string text { get => content; set => Panel.Change(ref content, value); }
         public bool enableRichText { get; set; } = true;
         public bool parseEscapeSequences { get; set; } = true;
+
+        internal override string DrawnText => text;
     }
 
-    public class Label : TextElement { }
-    public class ScrollView : VisualElement { }
+    public class Label : TextElement
+    {
+        public Label() => AddToClassList("unity-label");
+    }
 
     public class Button : TextElement
     {
+        public Button() => AddToClassList("unity-button");
+
         public event Action clicked;
 
         internal void Click()
         {
-            if (!enabledInHierarchy) throw new InvalidOperationException($"The button \"{text}\" is disabled.");
+            if (!enabledInHierarchy) throw new InvalidOperationException("The button is disabled.");
             clicked();
         }
     }
 
-    public class BaseField<T> : VisualElement
+    public class BaseField<T> : VisualElement, INotifyValueChanged<T>
     {
         T current;
+
+        internal BaseField(string className)
+        {
+            AddToClassList("unity-base-field");
+            AddToClassList(className);
+            Input = AddPart(className + "__input");
+        }
 
         public T value
         {
@@ -43,98 +53,131 @@ namespace UnityEngine.UIElements
             set
             {
                 if (Equals(current, value)) return;
-                current = value;
+                SetValueWithoutNotify(value);
                 Send(new ChangeEvent<T> { newValue = value });
             }
         }
 
-        public void SetValueWithoutNotify(T newValue) => current = newValue;
-        public void RegisterValueChangedCallback(Action<ChangeEvent<T>> callback) => RegisterCallback(callback);
+        internal Part Input { get; }
+
+        public virtual void SetValueWithoutNotify(T newValue) => current = newValue;
     }
 
     public class TextField : BaseField<string>
     {
+        public TextField() : base("unity-text-field") => SetValueWithoutNotify("");
+
         public bool isDelayed { get; set; }
         public bool isPasswordField { get; set; }
         public bool multiline { get; set; }
+
+        public override void SetValueWithoutNotify(string newValue) => base.SetValueWithoutNotify(Input.Text = newValue);
     }
 
     public class Toggle : BaseField<bool>
     {
-        public string text { get; set; }
+        readonly Part label;
+
+        public Toggle() : base("unity-toggle")
+        {
+            Input.AddPart("unity-toggle__checkmark");
+            label = Input.AddPart("unity-toggle__text");
+        }
+
+        public string text { get => label.Text; set => label.Text = value; }
+
+        internal override bool IsChecked => value;
     }
 
-    public class Foldout : Toggle { }
+    public class Foldout : VisualElement, INotifyValueChanged<bool>
+    {
+        readonly Toggle toggle;
+
+        public Foldout()
+        {
+            toggle = AddPart(new Toggle(), "unity-foldout__toggle");
+            contentContainer = AddPart("unity-foldout__content");
+            toggle.RegisterValueChangedCallback(change => SetValueWithoutNotify(change.newValue));
+            SetValueWithoutNotify(true);
+        }
+
+        public override VisualElement contentContainer { get; }
+        public string text { get => toggle.text; set => toggle.text = value; }
+        public bool value { get => toggle.value; set => toggle.value = value; }
+
+        public void SetValueWithoutNotify(bool newValue)
+        {
+            toggle.SetValueWithoutNotify(newValue);
+            contentContainer.style.display = newValue ? DisplayStyle.Flex : DisplayStyle.None;
+        }
+    }
 
     public class DropdownField : BaseField<string>
     {
+        public DropdownField() : base("unity-popup-field") { }
+
         public List<string> choices { get; set; }
+
+        public override void SetValueWithoutNotify(string newValue) => base.SetValueWithoutNotify(Input.Text = newValue);
     }
 
     public class ProgressBar : BaseField<float>
     {
-        public string title { get; set; }
+        readonly Part bar;
+        readonly Part label;
+
+        public ProgressBar() : base("unity-progress-bar") =>
+            (bar, label) = (Input.AddPart("unity-progress-bar__progress"), Input.AddPart("unity-progress-bar__title"));
+
+        public string title { get => label.Text; set => label.Text = value; }
         public float highValue { get; set; }
-    }
 
-    public class TwoPaneSplitView : VisualElement
-    {
-        public TwoPaneSplitView(int fixedPaneIndex, float fixedPaneSize, TwoPaneSplitViewOrientation orientation) { }
-    }
-
-    /// <summary>Like Unity's, it makes elements for one screen of items and recycles them.</summary>
-    public class ListView : VisualElement
-    {
-        internal const int RowsInView = 30;
-
-        int first;
-
-        public event Action<IEnumerable<object>> selectionChanged;
-        public event Action<IEnumerable<object>> itemsChosen;
-
-        public IList itemsSource { get; set; }
-        public Func<VisualElement> makeItem { get; set; }
-        public Action<VisualElement, int> bindItem { get; set; }
-        public float fixedItemHeight { get; set; }
-        public CollectionVirtualizationMethod virtualizationMethod { get; set; }
-        public int selectedIndex { get; private set; } = -1;
-
-        public void RefreshItems()
+        public override void SetValueWithoutNotify(float newValue)
         {
-            Unity.CheckThread();
-            var count = Math.Min(itemsSource.Count, RowsInView);
-            first = Math.Min(first, itemsSource.Count - count);
-            while (childCount > count) RemoveAt(childCount - 1);
-            while (childCount < count) Add(makeItem());
-            for (var i = 0; i < count; i++) bindItem(this[i], first + i);
+            base.SetValueWithoutNotify(newValue);
+            bar.style.Other = $"width: {(int)(100 * newValue / highValue)}%";
         }
-
-        public void ScrollToItem(int index)
-        {
-            first = Math.Clamp(first, Math.Max(0, index - RowsInView + 1), index);
-            RefreshItems();
-        }
-
-        public VisualElement GetRootElementForIndex(int index) =>
-            index >= first && index < first + childCount ? this[index - first] : null;
-
-        public void SetSelectionWithoutNotify(IEnumerable<int> indices) => selectedIndex = indices.Single();
-
-        public void SetSelection(int index)
-        {
-            selectedIndex = index;
-            selectionChanged?.Invoke(new[] { itemsSource[index] });
-        }
-
-        /// <summary>Enter, or a double click.</summary>
-        internal void Choose() => itemsChosen?.Invoke(new[] { itemsSource[selectedIndex] });
     }
 }
 
 namespace UnityEditor.UIElements
 {
-    public class ToolbarSearchField : BaseField<string>
+    public class Toolbar : VisualElement
     {
-        public ToolbarSearchField() => Add(new TextField());
+        public Toolbar() => AddToClassList("unity-toolbar");
+    }
+
+    public class ToolbarButton : Button
+    {
+        public ToolbarButton()
+        {
+            RemoveFromClassList("unity-button");
+            AddToClassList("unity-toolbar-button");
+        }
+    }
+
+    public class ToolbarToggle : Toggle
+    {
+        public ToolbarToggle()
+        {
+            RemoveFromClassList("unity-toggle");
+            AddToClassList("unity-toolbar-toggle");
+        }
+    }
+
+    public class ToolbarSearchField : VisualElement, INotifyValueChanged<string>
+    {
+        readonly TextField field;
+
+        public ToolbarSearchField()
+        {
+            AddToClassList("unity-toolbar-search-field");
+            AddPart("unity-search-field-base__search-button");
+            field = AddPart(new TextField(), "unity-search-field-base__text-field");
+        }
+
+        public string value { get => field.value; set => field.value = value; }
+
+        public void SetValueWithoutNotify(string newValue) => field.SetValueWithoutNotify(newValue);
     }
 }

@@ -47,6 +47,9 @@ namespace StandIn
         public Dictionary<string, string> ImportedScripts { get; set; } = new Dictionary<string, string>();
         public Type WindowType { get; set; }
         public byte[] WindowFields { get; set; }
+
+        /// <summary>As the user has left the window. Null before it is first opened.</summary>
+        public Vector2? WindowSize { get; set; }
     }
 
     /// <summary>
@@ -133,6 +136,12 @@ namespace StandIn
             var due = Scheduled.ToArray();
             Scheduled.RemoveAll(item => !item.Repeats);
             foreach (var item in due) item.Run();
+            LayOut();
+        }
+
+        public static void LayOut()
+        {
+            if (Window != null) Panel.Update(Window.rootVisualElement, memory.WindowSize.Value);
         }
 
         /// <summary>Chooses a menu item. False if the item is disabled.</summary>
@@ -179,18 +188,26 @@ namespace StandIn
                     field.SetValue(Window, value);
                 }
             }
-            SendToWindow("CreateGUI");
+            ShowWindow(Window);
             return Window;
+        }
+
+        public static void ShowWindow(EditorWindow window)
+        {
+            Window = window;
+            SendToWindow("OnEnable");
+            memory.WindowSize ??= window.position.size;
+            SendToWindow("CreateGUI");
         }
 
         public static void CloseWindow()
         {
             SendToWindow("OnDisable");
-            Window = null;
+            (Window, Focused) = (null, null);
         }
 
         public static void SendToWindow(string message) =>
-            Window?.GetType().GetMethod(message, Any).Invoke(Window, null);
+            Window?.GetType().GetMethod(message, Any)?.Invoke(Window, null);
 
         public static void OpenSettings(string path)
         {

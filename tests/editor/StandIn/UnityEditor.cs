@@ -4,6 +4,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Text.RegularExpressions;
 using StandIn;
 using UnityEngine;
 using UnityEngine.SceneManagement;
@@ -38,7 +39,14 @@ namespace UnityEditor
         /// <summary>Null for a disabled item.</summary>
         internal Dictionary<string, Action> Items { get; } = new Dictionary<string, Action>();
 
-        public void AddItem(GUIContent content, bool on, Action run) => Items.Add(content.text, run);
+        internal HashSet<string> Checked { get; } = new HashSet<string>();
+
+        public void AddItem(GUIContent content, bool on, Action run)
+        {
+            Items.Add(content.text, run);
+            if (on) Checked.Add(content.text);
+        }
+
         public void AddDisabledItem(GUIContent content) => Items.Add(content.text, null);
         public void DropDown(Rect position) => Unity.OpenMenu = this;
     }
@@ -177,16 +185,24 @@ namespace UnityEditor
         public void Repaint() => Unity.CheckThread();
     }
 
+    public interface IHasCustomMenu
+    {
+        void AddItemsToMenu(GenericMenu menu);
+    }
+
     public class EditorWindow : ScriptableObject
     {
         public VisualElement rootVisualElement { get; } = new VisualElement();
         public Vector2 minSize { get; set; }
+        public GUIContent titleContent { get; set; }
+        public Rect position { get; set; } = new Rect(0, 0, 320, 550);
 
-        public static T GetWindow<T>(string title) where T : EditorWindow =>
+        public static T GetWindow<T>() where T : EditorWindow =>
             (T)(Unity.Window ?? Unity.OpenWindow(typeof(T)));
 
         public static EditorWindow focusedWindow => Unity.Memory.IsFocusElsewhere ? null : Unity.Window;
         public static bool HasOpenInstances<T>() where T : EditorWindow => Unity.Window is T;
+        public void Show() => Unity.ShowWindow(this);
         public void Close() => Unity.CloseWindow();
     }
 
@@ -208,6 +224,15 @@ namespace UnityEditor
         public static void OpenUserPreferences(string path) => Unity.OpenSettings(path);
     }
 
+    public static class ObjectNames
+    {
+        public static string NicifyVariableName(string name)
+        {
+            var words = Regex.Replace(Regex.Replace(name, "^(m_|_)", ""), "(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])", " ");
+            return words == "" ? "" : char.ToUpperInvariant(words[0]) + words.Substring(1);
+        }
+    }
+
     public static class EditorStyles
     {
         public static GUIStyle wordWrappedLabel { get; } = new GUIStyle();
@@ -223,6 +248,8 @@ namespace UnityEditor
         public static bool isProSkin { get; internal set; }
 
         public static Object Load(string path) => new Font();
+        public static GUIContent IconContent(string name) => new GUIContent("", new Texture2D { Name = name });
+        public static Rect GetMainWindowPosition() => new Rect(0, 0, 1920, 1080);
         public static void PingObject(Object asset) => Unity.CheckThread();
     }
 

@@ -15,6 +15,12 @@ namespace UnityEngine
     }
 
     public class Font : Object { }
+    public class Texture : Object { }
+
+    public sealed class Texture2D : Texture
+    {
+        internal string Name { get; set; }
+    }
 
     public class ScriptableObject : Object
     {
@@ -33,18 +39,37 @@ namespace UnityEngine
     public enum TextAnchor { MiddleCenter }
     public enum EventType { Repaint }
 
+    public static class Mathf
+    {
+        public static float Round(float value) => (float)Math.Round(value);
+    }
+
+    [Serializable]
     public struct Vector2
     {
         public static readonly Vector2 zero = default;
         public float x, y;
         public Vector2(float x, float y) => (this.x, this.y) = (x, y);
+
+        public static Vector2 operator +(Vector2 a, Vector2 b) => new Vector2(a.x + b.x, a.y + b.y);
+        public static Vector2 operator -(Vector2 a, Vector2 b) => new Vector2(a.x - b.x, a.y - b.y);
+        public static Vector2 operator /(Vector2 a, float d) => new Vector2(a.x / d, a.y / d);
+        public static Vector2 Min(Vector2 a, Vector2 b) => new Vector2(Math.Min(a.x, b.x), Math.Min(a.y, b.y));
     }
 
     public struct Rect
     {
-        public float y, xMax;
-        public Rect(float x, float y, float width, float height) => (this.y, xMax) = (y, x + width);
+        public float x, y, width, height;
+        public Rect(float x, float y, float width, float height) => (this.x, this.y, this.width, this.height) = (x, y, width, height);
         public Rect(Vector2 position, Vector2 size) : this(position.x, position.y, size.x, size.y) { }
+
+        public Vector2 position => new Vector2(x, y);
+        public Vector2 size => new Vector2(width, height);
+        public Vector2 center => position + size / 2;
+        public float xMax => x + width;
+        public float yMax => y + height;
+
+        public bool Contains(Vector2 point) => point.x >= x && point.x < xMax && point.y >= y && point.y < yMax;
     }
 
     public struct Color
@@ -75,7 +100,8 @@ namespace UnityEngine
 
     public sealed class GUIContent
     {
-        public GUIContent(string text) => this.text = text;
+        public GUIContent(string text, Texture image = null) => (this.text, this.image) = (text, image);
+        public Texture image { get; }
         public string text { get; }
     }
 

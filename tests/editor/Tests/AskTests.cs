@@ -1,3 +1,4 @@
+using System;
 using System.Linq;
 using NUnit.Framework;
 using UnityEngine;
@@ -11,7 +12,7 @@ namespace Linesman.MonoTests
     {
         const string Coroutine = "why does my coroutine stop?";
 
-        static string Answer => Window.One("ask__lines").Text();
+        static string Answer => Window.One("ask__lines").Text().Split(new[] { "\nHow this answer" }, StringSplitOptions.None)[0];
 
         [Test]
         public void AnAnswerComesAfterTheNoticeWithItsToolCallsAndTokens()
@@ -54,6 +55,7 @@ namespace Linesman.MonoTests
         {
             Review(Enemy);
             SwitchModelOn();
+            Window.Switch("Ask", true);
             Window.Switch("About", isTicked);
             Ask(Coroutine);
             Click("Send code");
@@ -65,6 +67,7 @@ namespace Linesman.MonoTests
         {
             Choose(Server);
             OpenTab("Review");
+            Window.Switch("Ask", true);
             Window.Type("question", Scripts.Tags("Door", 1));
             Reload();
             Window.Field("question").Send(new KeyDownEvent { keyCode = KeyCode.Return, actionKey = true });
@@ -107,8 +110,25 @@ namespace Linesman.MonoTests
             Assert.That(Window.All("ask__status"), Is.Empty);
         }
 
+        [Test]
+        public void ANewAnswerReplacesTheLinesThatTheLastHadPushedOutOfView()
+        {
+            Server.Reply = _ => ModelServer.Say(Server.Requests.Count == 1 ? "One\nOld" : "Two\nNew");
+            SwitchModelOn();
+            Ask(Coroutine);
+            Click("Send code");
+            var list = Window.Q<UI.TextList>();
+            list.GetRootElementForIndex(0).style.height = 5000;
+            Assert.That(Answer, Is.EqualTo("One"));
+
+            Click("Ask again");
+            list.GetRootElementForIndex(0).style.height = 20;
+            Assert.That(Answer, Is.EqualTo("Two\nNew"));
+        }
+
         static void Ask(string text)
         {
+            Window.Switch("Ask", true);
             Window.Type("question", text);
             Click("Submit");
         }

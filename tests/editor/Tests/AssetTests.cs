@@ -1,5 +1,12 @@
 using System.Linq;
+using Linesman.Core;
 using NUnit.Framework;
+using StandIn;
+using UnityEditor;
+using UnityEditor.SceneManagement;
+using UnityEditor.UIElements;
+using UnityEngine;
+using UnityEngine.SceneManagement;
 using static Linesman.MonoTests.Screen;
 
 namespace Linesman.MonoTests
@@ -10,17 +17,56 @@ namespace Linesman.MonoTests
         const string Boss = "Assets/Game/Boss.prefab";
 
         [Test]
-        public void AFindingInAPrefabSelectsItAndCanOnlyBeAccepted()
+        public void AFindingInAPrefabCanOnlyBeAccepted()
         {
             Project.Write(Boss, Prefabs.Of(1, 2, 1));
             Review(Boss);
-            Assert.That(Rows, Is.EqualTo(new[] { "Boss.prefab 1", "! :9" }));
+            Assert.That(Rows.First(), Is.EqualTo("Boss.prefab 1"));
             Assert.That(Window.Button("Suppress"), Is.Null);
-            Findings.Choose();
-            Assert.That(SelectedAsset, Is.EqualTo(Boss));
 
             Click("Accept finding");
             Assert.That(Verdict, Is.EqualTo("APPROVE"));
+        }
+
+        [Test]
+        public void AFindingShowsItsObjectWhichOneClickOpensAndSelects()
+        {
+            Project.Write(Enemy, "public class Enemy : UnityEngine.MonoBehaviour { public UnityEngine.Rigidbody mainBody; }\n");
+            Project.Write(Enemy + ".meta", Prefabs.Meta('a'));
+            Project.Write(Boss, Prefabs.Using('a', $"mainBody: {{fileID: 54, guid: {new string('d', 32)}, type: 3}}"));
+            Project.Write("Packages/manifest.json", @"{ ""dependencies"": {} }");
+            Project.Write(Boss + ".meta", Prefabs.Meta('b'));
+            SceneManager.Saved[Boss] = new Object[] { new GameObject("Boss", 1) };
+            Review(Boss);
+            Assert.That(Rows.Last(), Is.StringEnding(" Boss"));
+            Assert.That(Window.One("object").Text(), Is.StringStarting("Object\nBoss\nComponent\nEnemy\nField\nMain Body"));
+            Assert.That(Window.All("code-line"), Is.Empty);
+
+            Card.Click("Select object");
+            Assert.That(Selection.activeObject, Is.SameAs(PrefabStageUtility.GetCurrentPrefabStage().prefabContentsRoot));
+            Click("Show text");
+            Assert.That(FlaggedLine.Code(), Is.StringContaining("mainBody: {fileID: 54"));
+        }
+
+        [TestCase("m_OnClick.m_PersistentCalls.m_Calls.Array.data[2].m_MethodName", "        m_MethodName: Open", "m_OnClick/Element 2/m_MethodName = Open")]
+        [TestCase("target", "  target: {fileID: 0}", "target = None")]
+        [TestCase("target", "  target: {fileID: 11, guid: abc}", "target = ")]
+        [TestCase("speed", "    - target: {fileID: 0}", "speed = ")]
+        public void AFieldAndItsValueReadAsInTheInspector(string field, string line, string shown)
+        {
+            var place = new ObjectPlace(new AssetObject { Path = "Door", Field = field }, line, null);
+            Assert.That($"{string.Join("/", place.Field)} = {place.Value}", Is.EqualTo(shown));
+        }
+
+        [Test]
+        public void EnterOnAFileThatIsNoAssetOpensItInTheIde()
+        {
+            OpenTab("Review");
+            Click("Review project");
+            Window.Q<ToolbarSearchField>().value = "ProjectVersion";
+            Findings.Choose();
+            Assert.That(Card.Button("Select asset"), Is.Null);
+            Assert.That(Unity.Opened, Is.EqualTo(new[] { Project.PathOf("ProjectSettings/ProjectVersion.txt") + ":1" }));
         }
 
         [Test]
@@ -29,15 +75,15 @@ namespace Linesman.MonoTests
             const string scene = "Assets/Harbour.unity";
             Project.Write(scene, Prefabs.Of(Enumerable.Range(1, 4000).Append(1).ToArray()));
             Review(scene);
+            Click("Show text");
             Assert.That(Window.One("source__path").Text(), Is.StringContaining("lines 7007 to 12006 of 12006"));
-            Assert.That(SourceLine(12003).parent.One("card"), Is.SameAs(Card));
+            Assert.That(FlaggedLine.Number(), Is.EqualTo(12003));
 
-            Card.Click("Harbour.unity:3");
+            Card.Click("Harbour.unity:");
             Assert.That(SourceLine(3).Code(), Is.EqualTo("--- !u!1 &1"));
-            Assert.That(Window.All("card"), Is.Empty);
             Assert.That(SelectedAsset, Is.EqualTo(scene));
             Click("Back to the finding");
-            Assert.That(SourceLine(12003).ClassListContains("code-line--focus"));
+            Assert.That(FlaggedLine.Number(), Is.EqualTo(12003));
         }
 
         [Test]
@@ -59,7 +105,7 @@ namespace Linesman.MonoTests
             Assert.That(Card.Text(), Is.StringContaining("lost-serialized-value"));
             Card.Click("Boss.prefab:");
             Assert.That(SelectedAsset, Is.EqualTo(Boss));
-            Assert.That(Window.One("code-line--focus").Code(), Is.StringContaining("speed: 7.5"));
+            Assert.That(Window.One("object").Text(), Is.EqualTo("Object\nBoss\nComponent\nMover\nField\nSpeed\nValue\n7.5"));
 
             Click("Back to the finding");
             Click("Apply fix");

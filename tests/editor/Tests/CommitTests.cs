@@ -26,7 +26,7 @@ namespace Linesman.MonoTests
         }
 
         static string[] ChangedLines =>
-            Window.All("code-line--changed").Select(line => line.One("code-line__number").Text()).ToArray();
+            Window.All("change--altered").Select(line => line.One("code-line__number").Text()).ToArray();
 
         [Test]
         public void TheStagedTextIsShownWithItsChangedLines()
@@ -88,6 +88,7 @@ namespace Linesman.MonoTests
             Settle();
             Assert.That(Project.Read(Door), Is.StringContaining("CompareTag(\"New\")"));
             Assert.That(Rows, Is.EqualTo(NewTagRows));
+            Click("Recompile");
             Assert.That(Banners.Single(), Is.StringStarting("Stage again"));
 
             Project.Git("add --all");

@@ -29,8 +29,8 @@ namespace Linesman.MonoTests
             Edit(Timers, "Expire(timer);", "Expired(timer);");
             Assert.That(Verdict, Is.EqualTo("COMPILE ERRORS"));
             Assert.That(Problems, Is.EqualTo(new[] { "PowerUpTimers.cs:29" }));
-            Assert.That(Card.Text(), Is.StringStarting("CS0103"));
-            Assert.That(Card.parent.parent, Is.SameAs(SourceLine(29).parent));
+            Assert.That(Card.One("card__title").Text(), Is.StringStarting("CS0103"));
+            Assert.That(FlaggedLine.Number(), Is.EqualTo(29));
             Assert.That(Banners, Is.Empty);
 
             Edit(Timers, "Expired(timer);", "Expire(timer);");
@@ -63,8 +63,9 @@ namespace Linesman.MonoTests
             Reload();
             Settle();
             Assert.That(Problems, Is.EqualTo(new[] { "Pickup.cs:14" }));
-            Assert.That(Card.Text(), Is.StringContaining("`timers`").And.StringContaining("<b>reference</b>"));
-            Assert.That(Card.parent.parent, Is.SameAs(SourceLine(14).parent));
+            Assert.That(Card.All("code").Select(Screen.Text), Has.Member("timers"));
+            Assert.That(Card.Text(), Is.StringContaining("<b>reference</b>"));
+            Assert.That(FlaggedLine.Number(), Is.EqualTo(14));
             Click("Close");
             Assert.That(Page, Is.StringStarting("No run yet"));
         }

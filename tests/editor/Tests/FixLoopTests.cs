@@ -19,8 +19,8 @@ namespace Linesman.MonoTests
 
         string original;
 
-        static string Status => Window.One("timeline__status").Text();
-        static string[] Timeline => Window.All("card").Select(Screen.Text).ToArray();
+        static string Status => Window.One("finding-message").Text();
+        static string[] Timeline => Window.All("attempt").Select(Screen.Text).ToArray();
 
         [SetUp]
         public void ChooseTheModelAndUnity()
@@ -45,7 +45,7 @@ namespace Linesman.MonoTests
             Assert.That(Server.Requests, Is.Empty);
 
             Click("Make the copy");
-            Assert.That((Verdict, Window.Button("Fix").Text()), Is.EqualTo(("WAITING", "Fix (waiting)")));
+            Assert.That((Verdict, Window.Button("Fix").Title), Is.EqualTo(("WAITING", "Fix (waiting)")));
             Assert.That(Status, Is.StringContaining("a copy is no sandbox"));
             Assert.That(Window.One("change--added").Code(), Is.StringContaining("timers.Copy()"));
             Click("Run this patch");
@@ -82,7 +82,7 @@ namespace Linesman.MonoTests
             RunUntil(() => !Server.Requests.IsEmpty);
             Reload();
             RunUntil(() => Window.All("verdict").Any());
-            Assert.That((Verdict, Status), Is.EqualTo(("RUNNING", "Attempt 1: asking the model\nCancel")));
+            Assert.That((Verdict, Status), Is.EqualTo(("RUNNING", "Attempt 1: asking the model")));
 
             Server.Open.Set();
             while (EditorSession.Current.Fix.IsWorking)
@@ -202,7 +202,8 @@ namespace Linesman.MonoTests
             Assert.That(Project.Read(Timers), Is.EqualTo(original + "// Mine\n"));
         }
 
-        static string Patch(int line, string old, string text) => "{\"reasoning\": \"<b>Why</b>\", \"suggested_edits\": "
+        internal static string Patch(int line, string old, string text, string reasoning = "<b>Why</b>") =>
+            $"{{\"reasoning\": \"{reasoning}\", \"suggested_edits\": "
             + $"[{{\"path\": \"{Timers}\", \"line\": {line}, \"old\": \"{old}\", \"new\": \"{text}\"}}]}}";
 
         static void AskOnlyAboutRisks()

@@ -25,7 +25,7 @@ namespace Linesman.MonoTests
             Assert.That(Project.Read(Enemy).Split('\n')[7], Is.EqualTo(FixedLine));
             Assert.That(Rows, Is.EqualTo(new[] { "Enemy.cs 1", "! :9" }));
             Assert.That(SourceLine(8).Code(), Is.EqualTo(FixedLine));
-            Assert.That(Banners, Is.Empty);
+            Assert.That(Banners.Single(), Is.StringStarting("1 script not compiled yet"));
 
             Click("Undo");
             Assert.That(Project.Read(Enemy), Is.EqualTo(Scripts.Enemy));

@@ -22,15 +22,15 @@ namespace Linesman.MonoTests
         public void FiltersCombineAndCanBeCleared()
         {
             Review(Enemy);
-            Window.Pick("severity", "Minor");
+            Window.Switch("Show major", false);
             Assert.That(Rows, Is.EqualTo(new[] { "Enemy.cs 1", "i :8" }));
-            Assert.That(Window.All("card").Count(), Is.EqualTo(1));
+            Assert.That(SourceLine(9).Mark(), Is.Empty);
 
-            Window.Pick("category", "Security");
+            Click("Category/Security");
             Assert.That(Page, Is.StringStarting("No finding matches"));
             Click("Clear filters");
             Assert.That(Rows, Is.EqualTo(EnemyRows));
-            Assert.That(Window.Dropdown("severity").value, Is.EqualTo("All severities"));
+            Assert.That(Window.Button("Show major").IsChecked);
         }
 
         [TestCase("NULL-COND", 1)]
@@ -41,7 +41,7 @@ namespace Linesman.MonoTests
         {
             Review(Enemy);
             Window.Q<ToolbarSearchField>().value = search;
-            Assert.That(Window.All("row--finding").Count(), Is.EqualTo(findings));
+            Assert.That(Window.All("row--member").Count(), Is.EqualTo(findings));
         }
 
         [Test]
@@ -57,7 +57,7 @@ namespace Linesman.MonoTests
             Press(KeyCode.RightArrow);
             Assert.That(Rows, Is.EqualTo(EnemyRows));
 
-            Press(KeyCode.F, withAction: true);
+            Assert.That(EditCommand("Find"));
             Assert.That(Unity.Focused.parent, Is.InstanceOf<ToolbarSearchField>());
         }
 
@@ -70,7 +70,7 @@ namespace Linesman.MonoTests
             Assert.That(Unity.OpenMenu.Items.Keys, Is.EqualTo(new[]
             {
                 "Open in IDE", "Apply fix", "Fix and verify", "Suppress on this line", "Suppress in this file",
-                "Accept finding", "Ask", "Exclude script", "Exclude folder/Assets\u00A0\u203A\u00A0Game",
+                "Accept finding", "Ask", "Copy", "Exclude script", "Exclude folder/Assets\u00A0\u203A\u00A0Game",
                 "Disable rule " + Scripts.TagRule,
             }));
         }
@@ -79,7 +79,7 @@ namespace Linesman.MonoTests
         public void ARightClickActsOnTheRowUnderTheMouse()
         {
             Review(Enemy);
-            Findings[1].Send(new ContextClickEvent());
+            Findings.GetRootElementForIndex(1).Send(new ContextClickEvent());
             ChooseFromOpenMenu("Open in IDE");
             Assert.That(Unity.Opened, Is.EqualTo(new[] { Project.PathOf(Enemy) + ":8" }));
         }
@@ -90,7 +90,7 @@ namespace Linesman.MonoTests
             Project.WriteFiveThousandFindings();
             Review("Assets/Many");
             Assert.That(Tally, Is.EqualTo("5000 minor"));
-            Assert.That(Findings.itemsSource, Has.Count.EqualTo(5100));
+            Assert.That(Findings.itemsSource.Count, Is.EqualTo(5100));
             Assert.That(Window.Visible().Count(), Is.LessThan(2000));
             Assert.That(Badge("Assets/Many"), Is.EqualTo("99+"));
 

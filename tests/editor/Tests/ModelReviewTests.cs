@@ -49,7 +49,7 @@ namespace Linesman.MonoTests
             Assert.That(Banners.Single(), Is.StringStarting("Before anything is sent").And.StringContaining("tiny"));
 
             Click("Use rules only");
-            Assert.That(Window.Dropdown("model").value, Is.EqualTo("Model: off"));
+            Assert.That(Window.Named("model").Text(), Is.EqualTo("Model: off"));
             Assert.That(Banners, Is.Empty);
             Assert.That(Server.Requests, Is.Empty);
         }
@@ -91,6 +91,7 @@ namespace Linesman.MonoTests
             var trace = Details("How this review was made");
             Assert.That(trace.Last(), Is.EqualTo("tiny: 2 requests, 2,400 tokens in, 60 tokens out"));
             SelectRow(ModelsRow);
+            Card.Switch("From the model", true);
             Assert.That(Card.Text(), Is.StringContaining("The <b>trigger</b>").And.StringContaining("A model wrote"));
         }
 
@@ -109,7 +110,7 @@ namespace Linesman.MonoTests
             Server.Status = HttpStatusCode.Unauthorized;
             ReviewWithModel();
             Assert.That(Rows, Is.EqualTo(EnemyRows));
-            Assert.That(Window.Text(), Is.StringContaining("Not with that key"));
+            Assert.That(Details("Not reviewed"), Has.Some.StringContaining("Not with that key"));
 
             Server.Status = HttpStatusCode.OK;
             Click("Try again");
@@ -204,7 +205,7 @@ namespace Linesman.MonoTests
         {
             ReviewWithModel();
             Click("Improved script");
-            Window.One("improved__fixes")[2].Q<Toggle>().value = false;
+            Card.One("card__switches")[2].Q<Toggle>().value = false;
             Reload();
             Settle();
             const string improved = "        if (other.CompareTag(\"Player\")) return;";

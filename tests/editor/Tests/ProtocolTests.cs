@@ -64,7 +64,6 @@ namespace Linesman.MonoTests
         [TestCase("Verdict", "verdict")]
         [TestCase("Severity", "severity")]
         [TestCase("Severity", "underline")]
-        [TestCase("Severity", "card")]
         public void EveryValueHasAStyle(string definition, string group)
         {
             var styled = Matches(StyleSheet, $@"\.{group}--(\w+)");

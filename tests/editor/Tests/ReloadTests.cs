@@ -30,7 +30,7 @@ namespace Linesman.MonoTests
         {
             Project.Write("Assets/Door.cs", Scripts.Tags("Door", 3));
             Review("Assets");
-            Window.Pick("severity", "Minor");
+            Window.Switch("Show major", false);
             Window.Q<ToolbarSearchField>().value = "tag";
             Press(KeyCode.LeftArrow);
             SelectRow(3);

@@ -3,6 +3,7 @@ using System.Linq;
 using System.Text;
 using Linesman.Core;
 using Linesman.Integration;
+using Linesman.UI;
 using NUnit.Framework;
 using StandIn;
 using UnityEngine.UIElements;
@@ -22,23 +23,38 @@ namespace Linesman.MonoTests
             Assert.That(line.Code(), Is.EqualTo(TagLine));
             Assert.That(line.All("token--keyword").Select(Screen.Text), Is.EqualTo(new[] { "if", "false" }));
             Assert.That(line.Code("underline--minor"), Is.EqualTo("other.tag == \"Player\""));
-            Assert.That(line.One("severity--minor").Text(), Is.EqualTo("i"));
-            Assert.That(SourceLine(7).One("mark").Text(), Is.Empty);
+            Assert.That(line.Mark(), Is.EqualTo("i"));
+            Assert.That(line.One("code-line__note").Text(), Is.EqualTo("Tag compared as a string"));
+            Assert.That(SourceLine(7).Mark(), Is.Empty);
         }
 
         [Test]
-        public void TheSelectedFindingsCardIsOpenUnderItsLine()
+        public void AClickOnALineShowsItsFindingWithTheExplanationFolded()
         {
             Review(Enemy);
-            Assert.That(Card.parent.parent, Is.SameAs(SourceLine(9).parent));
+            Assert.That(FlaggedLine.Number(), Is.EqualTo(9));
 
-            SourceLine(8).parent.One("card__title").Click("");
+            Window.Q<ListingView>().Q<ListView>().SetSelection(7);
             var finding = EditorSession.Current.Reviews.Merged.Find(Project.PathOf(Enemy)).Findings[0];
-            var explanation = EditorSession.Current.Rules.Find(Scripts.TagRule).Explanation;
-            Assert.That(Findings.selectedIndex, Is.EqualTo(1));
-            var texts = new[] { finding.Title, finding.Message, finding.Suggestion, finding.Rule, explanation };
-            foreach (var text in texts) Assert.That(Card.Text(), Is.StringContaining(text));
+            var explanation = EditorSession.Current.Rules.Find(Scripts.TagRule).Explanation.Replace("`", "").Replace("\n\n", "\n");
+            Assert.That((Findings.selectedIndex, FlaggedLine.Number()), Is.EqualTo((1, 8)));
+            var texts = new[] { finding.Title, finding.Message, finding.Suggestion, finding.Rule };
+            foreach (var text in texts) Assert.That(Card.Text(), Is.StringContaining(text.Replace("`", "")));
+            Assert.That(Card.Text(), Is.Not.StringContaining(explanation));
+
+            Card.Switch("Why it matters", true);
+            Assert.That(Card.Text(), Is.StringEnding(explanation));
+            Assert.That(Card.All("code").Select(Screen.Text), Has.Member("CompareTag"));
+            Assert.That(Window.Visible().Select(it => it.DrawnText + it.tooltip), Has.None.StringContaining("`"));
         }
+
+        [TestCase("Call `Stop(a, b)`, then `Go`'s twin.", "Call|[Stop(a, b)],|then|[Go]'s|twin.")]
+        [TestCase("List`1 and Dictionary`2 stay", "List`1|and|Dictionary`2|stay")]
+        [TestCase("`List`1` is cut, and ` is alone", "`List`1`|is|cut,|and|`|is|alone")]
+        [TestCase("调用`Stop`方法", "调用[Stop]方法")]
+        public void OnlyBackticksInPairsMarkCode(string text, string words) => Assert.That(
+            string.Join("|", Prose.Words(text).Select(word => string.Concat(word.Select(it => it.IsCode ? $"[{it.Text}]" : it.Text)))),
+            Is.EqualTo(words));
 
         [Test]
         public void EvidenceLeadsToAnotherFileAndBack()
@@ -48,12 +64,12 @@ namespace Linesman.MonoTests
             Review("Assets/Radar.cs");
             Card.Click("Hunter.cs:");
             Assert.That(Window.One("source__path").Text(), Is.EqualTo("Assets/Hunter.cs"));
-            Assert.That(Window.One("code-line--focus").Code(), Is.StringMatching("Update|Radar.Scan"));
-            Click("Open in IDE");
+            Assert.That(FlaggedLine.Code(), Is.StringMatching("Update|Radar.Scan"));
+            Window.One("source__header").Click("Open in IDE");
             Assert.That(Unity.Opened.Single(), Is.StringStarting(Project.PathOf("Assets/Hunter.cs") + ":"));
 
             Click("Back to the finding");
-            Assert.That(Card.parent.parent, Is.SameAs(SourceLine(5).parent));
+            Assert.That(FlaggedLine.Number(), Is.EqualTo(5));
         }
 
         [Test]
@@ -65,9 +81,9 @@ namespace Linesman.MonoTests
             Assert.That(SourceLine(7).Code("underline--minor"), Is.EqualTo($"other.tag == \"{tag}\""));
             foreach (var element in Window.Visible())
             {
-                var text = element as TextElement;
+                var text = element as Label;
                 Assert.That(text?.enableRichText == true || text?.parseEscapeSequences == true, Is.False);
-                Assert.That(text?.text + element.tooltip, Is.Not.StringMatching(@"[<\\][^\u200B]"));
+                Assert.That(element.DrawnText + element.tooltip, Is.Not.StringMatching(@"[<\\][^\u200B]"));
             }
         }
 
@@ -84,13 +100,13 @@ namespace Linesman.MonoTests
         }
 
         [Test]
-        public void AFileThatIsGoneSaysSoAndKeepsItsCards()
+        public void AFileThatIsGoneSaysSoAndKeepsItsCard()
         {
             Project.Write("Assets/Game/Door.cs", Scripts.Tags("Door", 1));
             Review("Assets/Game");
             File.Delete(Project.PathOf("Assets/Game/Door.cs"));
             SelectRow(4);
-            Assert.That(Banners.Single(), Is.StringStarting("No source").And.StringContaining("Door.cs"));
+            Assert.That(Page, Is.StringStarting("No source").And.StringContaining("Door.cs"));
             Assert.That(Card.Text(), Is.StringContaining(Scripts.TagRule));
         }
 

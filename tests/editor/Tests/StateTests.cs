@@ -72,7 +72,7 @@ namespace Linesman.MonoTests
             Project.Write("Assets/Vendor/Door.cs", Scripts.Tags("Door", 1));
             Project.Write("linesman.toml", "exclude = [\"Assets/Vendor/\"]\n");
             Review("Assets");
-            Assert.That(Window.One("verdict__skipped").Text(), Is.EqualTo("not reviewed: 1"));
+            Assert.That(Window.Named("details").Text(), Is.StringStarting("1 not reviewed"));
             Assert.That(Details("Not reviewed (1)").Single(), Is.StringStarting("Assets/Huge.cs: "));
             Assert.That(Details("Notes"), Has.Some.StringContaining("1 script"));
             Assert.That(Details("How this review was made"), Is.Not.Empty);

@@ -9,6 +9,7 @@ using UnityEditor.Compilation;
 using UnityEditor.TestTools.TestRunner.Api;
 using UnityEditor.TestTools.TestRunner.TestRun;
 using UnityEditor.UIElements;
+using UnityEngine;
 using UnityEngine.UIElements;
 using static Linesman.MonoTests.Screen;
 
@@ -30,7 +31,7 @@ namespace Linesman.MonoTests
             Assert.That(Tally, Is.StringContaining("1 of 5"));
             Assert.That(Problems, Is.EqualTo(new[] { "1 test PowerUpTimers.cs:26" }));
             Assert.That(SourceLine(26).Code().Trim(), Is.EqualTo(FaultyLoop));
-            Assert.That(Card.parent.parent, Is.SameAs(SourceLine(26).parent));
+            Assert.That(FlaggedLine.Number(), Is.EqualTo(26));
             Assert.That(Card.Text(), Is.StringContaining("Expire").And.StringContaining(FailingTest));
 
             Click("Open in IDE");
@@ -47,11 +48,29 @@ namespace Linesman.MonoTests
         }
 
         [Test]
+        public void PassedTestsAreListedWithTheirTimesAndCanBeFolded()
+        {
+            Run("Run all");
+            var passed = Window.All("row--member").ToArray();
+            Assert.That(Rows[1], Is.StringStarting("4 passed "));
+            Assert.That(passed.Select(row => row.One("row__title").Text()), Has.Member("GrantedPowerUpIsActive(Magnet)"));
+            Assert.That(passed.Select(row => row.One("row__aside").Text()), Has.All.StringMatching(@"^[\d.]+ m?s$"));
+
+            SelectRow(2);
+            Assert.That(Card.Text(), Is.StringContaining("passed in ").And.StringContaining(passed[0].tooltip));
+            Findings.Focus();
+            Press(KeyCode.LeftArrow);
+            Assert.That((Rows.Length, Findings.selectedIndex), Is.EqualTo((2, 1)));
+            Assert.That(Card.Text(), Is.StringContaining("The slowest"));
+        }
+
+        [Test]
         public void ALeadOnTheCardGoesToItsLine()
         {
             Run("Run all");
             Card.Click("PowerUpTimersTests.cs:37");
             Assert.That(SourceLine(37).Code().Trim(), Is.EqualTo("timers.Tick(6f);"));
+            Click("Ask");
             Assert.That(Window.One("ask__about").Text(), Is.EqualTo("PowerUpTimersTests.cs"));
         }
 

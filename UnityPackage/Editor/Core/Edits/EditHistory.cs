@@ -84,9 +84,6 @@ namespace Linesman.Core
                 Run(step, Request.Suppress(root, suppressions), own.Select(it => it.File.Path));
             });
 
-        public void Suppress(FileReview file, Finding finding, bool wholeFile) =>
-            Suppress(new[] { new FindingInFile(file, finding) }, wholeFile);
-
         /// <summary>Puts findings into the baseline, or takes them out. Passes over those that are so already.</summary>
         public void SetAccepted(IEnumerable<FindingInFile> items, bool isAccepted) =>
             ForEachRoot(items.Where(it => it.Finding.IsAccepted != isAccepted), (root, own) =>

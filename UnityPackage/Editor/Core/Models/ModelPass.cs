@@ -158,7 +158,7 @@ namespace Linesman.Core
 
         Placeholder Shortfall(ModelReport model)
         {
-            const string detail = "The reasons are under Not reviewed. The rules' findings are complete.";
+            const string detail = "The reasons are in the details. The rules' findings are complete.";
             return model.Status switch
             {
                 ModelReport.Failed => new Placeholder("The model gave no review", detail, Retry, Settings),

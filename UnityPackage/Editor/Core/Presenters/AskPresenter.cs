@@ -4,22 +4,10 @@ using System.Linq;
 
 namespace Linesman.Core
 {
-    /// <summary>A line of an answer: prose, or code with its number.</summary>
-    internal sealed class AnswerLine
-    {
-        public AnswerLine(string text, int number = 0) => (Text, Number) = (text, number);
-
-        public string Text { get; }
-
-        /// <summary>0 for prose.</summary>
-        public int Number { get; }
-    }
-
     /// <summary>The Ask box and its answer.</summary>
     internal sealed class AskPresenter
     {
         const int HeadingLength = 80;
-        const int MaxProseLength = 4000;
 
         readonly Session session;
 
@@ -44,10 +32,8 @@ namespace Linesman.Core
             }
         }
 
-        public string[] TraceLines => Answer.Trace.Select(step => step.ToString())
-            .Concat(Answer.ToolCalls.Select(call => call.ToString()))
-            .Concat(Answer.Model.Name == null ? Array.Empty<string>() : new[] { Answer.Model.ToString() })
-            .ToArray();
+        /// <summary>Whether a question waits for the model, or for the user's consent.</summary>
+        public bool IsOpen => Question.IsPending || Question.Notice != null;
 
         Question Question => session.Question;
 
@@ -68,23 +54,27 @@ namespace Linesman.Core
             else Question.Ask(text, about);
         }
 
-        /// <summary>The answer, then a snippet's findings and its improved code.</summary>
-        public List<AnswerLine> Lines()
+        /// <summary>The answer, then a snippet's findings and its improved code, then how it was made.</summary>
+        public List<TextLine> Lines()
         {
-            var lines = new List<AnswerLine>();
+            var lines = new List<TextLine>();
             AddText(lines, Answer.Text, isCode: false);
             foreach (var it in Answer.Review?.Findings ?? Array.Empty<Finding>())
             {
                 var kind = it.IsModels ? $"{it.Severity}, from the model" : it.Severity;
-                lines.Add(new AnswerLine($"Line {it.Line} ({kind}): {it.Title}. {it.Message} {it.Suggestion}"));
+                lines.Add(new TextLine($"Line {it.Line} ({kind}): {it.Title}. {it.Message} {it.Suggestion}"));
             }
-            if (Answer.ImprovedCode == null) return lines;
-            lines.Add(new AnswerLine("Improved code:"));
-            AddText(lines, Answer.ImprovedCode, isCode: true);
+            if (Answer.ImprovedCode != null)
+            {
+                lines.Add(new TextLine("Improved code:"));
+                AddText(lines, Answer.ImprovedCode, isCode: true);
+            }
+            var steps = Answer.Trace.Concat<object>(Answer.ToolCalls).Append(Answer.Model.Name == null ? null : Answer.Model);
+            lines.AddRange(TextLine.Section("How this answer was made", steps));
             return lines;
         }
 
-        static void AddText(List<AnswerLine> lines, string text, bool isCode)
+        static void AddText(List<TextLine> lines, string text, bool isCode)
         {
             var (number, hasFences) = (0, !isCode);
             foreach (var line in text.TrimEnd().Split('\n').Select(line => line.TrimEnd('\r')))
@@ -95,8 +85,7 @@ namespace Linesman.Core
                 }
                 else
                 {
-                    // One label cannot draw much more.
-                    lines.Add(new AnswerLine(Wording.Start(line, MaxProseLength), isCode ? ++number : 0));
+                    lines.Add(new TextLine(line, isCode ? ++number : 0));
                 }
             }
         }

@@ -51,6 +51,21 @@ namespace Linesman.Core
             return runs;
         }
 
+        /// <summary>How many columns a line takes, if its tabs are at its start.</summary>
+        public static int Width(string text)
+        {
+            var tabs = 0;
+            while (tabs < text.Length && text[tabs] == '\t') tabs++;
+            return Math.Min(text.Length, MaxLineLength) + tabs * (TabWidth - 1);
+        }
+
+        /// <summary>The columns that a finding takes on its first line, from 0.</summary>
+        public static (int Start, int End) Columns(string text, Finding finding)
+        {
+            int Before(int column) => Width(text.Substring(0, Math.Clamp(column - 1, 0, text.Length)));
+            return (Before(finding.Column), finding.EndLine == finding.Line ? Before(finding.EndColumn) : Width(text));
+        }
+
         static void Paint(string[] styles, int column, int endColumn, string style)
         {
             for (var i = column - 1; i < Math.Min(endColumn - 1, styles.Length); i++) styles[i] = style;

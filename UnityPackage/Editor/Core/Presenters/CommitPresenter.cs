@@ -7,7 +7,7 @@ namespace Linesman.Core
     /// <summary>The Commit tab: what a change introduces, and what stands between it and a commit.</summary>
     internal sealed class CommitPresenter : ResultsPresenter
     {
-        static readonly string[] Scopes = { "Staged changes", "All changes" };
+        static readonly string[] Scopes = { "Staged", "All changes" };
 
         public CommitPresenter(Session session) : base(session, session.Commit.Reviews)
         {
@@ -19,6 +19,8 @@ namespace Linesman.Core
         public override Choice Scope => HasGit
             ? new Choice("scope", "", Scopes, Commit.PrefersStaged ? 0 : 1, option => Commit.Prefer(option == 0))
             : null;
+
+        public override Command Main => ReviewAgain;
 
         public override IEnumerable<Command> Commands
         {
@@ -50,7 +52,9 @@ namespace Linesman.Core
         protected override IEnumerable<Placeholder> Warnings =>
             new[] { UnsavedScenes, Unstaged, UnstagedBaseline, HookNotes };
 
-        protected override Command ReviewAgain => new Command("Review changes", Commit.Start);
+        protected override bool IsStale => Commit.IsStale;
+
+        protected override Command ReviewAgain => new Command("Review changes", Commit.Start, Commit.CanCompare || Commit.Error != null);
 
         protected override Placeholder Empty
         {

@@ -4,79 +4,191 @@ using System.Linq;
 
 namespace Linesman.Core
 {
-    /// <summary>A file's heading, or one of its findings.</summary>
-    internal sealed class FindingRow
-    {
-        public FindingRow(FileReview file, Finding[] admitted, Finding finding) =>
-            (File, Admitted, Finding) = (file, admitted, finding);
-
-        public FileReview File { get; }
-
-        /// <summary>The file's findings that pass the filters.</summary>
-        public Finding[] Admitted { get; }
-
-        /// <summary>Null for a heading.</summary>
-        public Finding Finding { get; }
-    }
-
-    /// <summary>The findings that pass the filters, grouped by file, with one row selected.</summary>
+    /// <summary>
+    /// The findings that pass the filters, grouped by file or by rule, with some rows selected.
+    /// A row is worked out when it is asked for, since thousands arrive in one tick.
+    /// </summary>
     internal sealed class FindingList
     {
+        const int Heading = -1;
+
         readonly FindingsState state;
+        readonly Func<FileReview, bool> isEditable;
+        List<Group> groups = new List<Group>();
+        int[] headingRows = Array.Empty<int>();
 
-        public FindingList(FindingsState state) => this.state = state;
+        public FindingList(FindingsState state, Func<FileReview, bool> isEditable) =>
+            (this.state, this.isEditable) = (state, isEditable);
 
-        public List<FindingRow> Rows { get; private set; } = new List<FindingRow>();
+        public int Count { get; private set; }
 
-        /// <summary>-1 only when there are no rows.</summary>
-        public int SelectedIndex { get; private set; } = -1;
+        /// <summary>Empty only when there are no rows. The first is the one whose source is shown.</summary>
+        public int[] SelectedRows { get; private set; } = Array.Empty<int>();
 
-        public FindingRow Selected => SelectedIndex < 0 ? null : Rows[SelectedIndex];
+        /// <summary>The first selected finding, or the first of a selected group.</summary>
+        public FindingInFile Current => FindingsAt(SelectedRows[0]).First();
 
-        public bool IsFolded(FileReview file) => state.FoldedFiles.Contains(file.FullPath);
+        public bool IsOneFinding => SelectedRows.Length == 1 && At(SelectedRows[0]).Index != Heading;
+
+        /// <summary>A heading stands for all of its findings.</summary>
+        public FindingInFile[] Selection { get; private set; } = Array.Empty<FindingInFile>();
+
+        public IEnumerable<FindingInFile> All => groups.SelectMany(group => group.Findings);
+
+        /// <summary>In the files that can be edited.</summary>
+        public int SafeFixCount { get; private set; }
+
+        public ListRow Row(int row)
+        {
+            var (group, index) = At(row);
+            var (file, finding) = (group.Findings[Math.Max(index, 0)].File, group.Findings[Math.Max(index, 0)].Finding);
+            if (index == Heading)
+            {
+                return new ListRow
+                {
+                    Icon = state.GroupsByRule ? Icons.OfSeverity(Severities.All[group.Rank]) : Icons.OfFile(file.Path),
+                    Title = state.GroupsByRule ? Prose.Plain(finding.Title) : file.Name,
+                    Aside = group.Findings.Count.ToString(),
+                    Tooltip = state.GroupsByRule ? finding.Rule : file.Path,
+                    IsFolded = group.IsFolded,
+                };
+            }
+            var objectName = DiskPath.Name(finding.Object?.Path ?? "");
+            var title = state.GroupsByRule ? file.Name : Prose.Plain(finding.Title);
+            return new ListRow
+            {
+                Icon = Icons.OfSeverity(finding.Severity),
+                Title = title,
+                Standing = finding.Standing,
+                Aside = objectName == "" ? $":{finding.Line}" : objectName,
+                Tooltip = Prose.Plain(finding.Message),
+                IsInGroup = true,
+            };
+        }
 
         public void Rebuild(FileReview[] files)
         {
-            var before = Selected;
-            var folded = new HashSet<string>(state.FoldedFiles);
-            Rows = new List<FindingRow>(files.Sum(file => 1 + file.Findings.Length));
+            var indexBefore = Count == 0 ? 0 : Math.Max(At(SelectedRows[0]).Index, 0);
+            groups = Grouped(files);
+            headingRows = new int[groups.Count];
+            Count = 0;
+            var folded = new HashSet<string>(state.FoldedGroups);
+            for (var i = 0; i < groups.Count; i++)
+            {
+                (headingRows[i], groups[i].IsFolded) = (Count, folded.Contains(groups[i].Key));
+                Count += groups[i].IsFolded ? 1 : 1 + groups[i].Findings.Count;
+            }
+            var others = new HashSet<string>(state.AlsoSelected);
+            var rows = Enumerable.Range(0, others.Count == 0 ? 0 : Count).Where(row => others.Contains(KeyAt(row)));
+            Choose(Count == 0 ? Array.Empty<int>() : rows.Prepend(FindSelection(indexBefore)).Distinct().ToArray());
+        }
+
+        /// <summary>The source stays that of the same row, for as long as it is among the selected.</summary>
+        public void Select(int[] rows) => Choose(SelectedRows.Take(1).Intersect(rows).Union(rows).ToArray());
+
+        /// <summary>Takes effect at the next <see cref="Rebuild"/>, as does <see cref="SetFolded"/>.</summary>
+        public void Select(FileReview file, Finding finding)
+        {
+            (state.SelectedGroup, state.SelectedFingerprint) = (GroupKey(file, finding), finding.Fingerprint);
+            state.FoldedGroups.Remove(state.SelectedGroup);
+            state.AlsoSelected.Clear();
+        }
+
+        public void SetFolded(int row, bool isFolded)
+        {
+            var key = At(row).Group.Key;
+            state.FoldedGroups.Remove(key);
+            if (isFolded) state.FoldedGroups.Add(key);
+        }
+
+        string GroupKey(FileReview file, Finding finding) => state.GroupsByRule ? finding.Rule : file.FullPath;
+
+        List<Group> Grouped(FileReview[] files)
+        {
+            var (found, byKey) = (new List<Group>(), new Dictionary<string, Group>());
+            Group group = null;
+            SafeFixCount = 0;
             foreach (var file in files)
             {
-                var admitted = state.Admitted(file);
-                if (admitted.Length == 0) continue;
-                Rows.Add(new FindingRow(file, admitted, null));
-                if (folded.Contains(file.FullPath)) continue;
-                foreach (var finding in admitted) Rows.Add(new FindingRow(file, admitted, finding));
+                var (admitted, canFix) = (state.Admitted(file), isEditable(file));
+                foreach (var finding in admitted)
+                {
+                    var key = GroupKey(file, finding);
+                    if (key != group?.Key && !byKey.TryGetValue(key, out group))
+                    {
+                        found.Add(byKey[key] = group = new Group(key, state.GroupsByRule ? 1 : admitted.Length));
+                    }
+                    group.Findings.Add(new FindingInFile(file, finding));
+                    if (state.GroupsByRule) group.Rank = Math.Min(group.Rank, Severities.Rank(finding.Severity));
+                    if (canFix && FindingCommands.HasSafeFix(finding)) SafeFixCount++;
+                }
             }
-            Select(Rows.Count == 0 ? -1 : FindSelection(before?.Finding?.Line ?? 0));
+            // The files come with the worst first.
+            return state.GroupsByRule ? found.OrderBy(it => it.Rank).ThenByDescending(it => it.Findings.Count).ToList() : found;
         }
 
-        public void Select(int index)
+        (Group Group, int Index) At(int row)
         {
-            SelectedIndex = index;
-            if (Selected == null) return;
-            state.SelectedFile = Selected.File.FullPath;
-            state.SelectedFingerprint = Selected.Finding?.Fingerprint ?? "";
+            var found = Array.BinarySearch(headingRows, row);
+            var group = found >= 0 ? found : ~found - 1;
+            return (groups[group], row - headingRows[group] - 1);
         }
 
-        // When the selected finding is gone, as after a fix, the next one in its file takes its place.
-        int FindSelection(int lastLine)
+        IEnumerable<FindingInFile> FindingsAt(int row)
         {
-            var heading = Rows.FindIndex(row => DiskPath.Comparer.Equals(row.File.FullPath, state.SelectedFile));
-            if (heading < 0) return WorstOfFirstFile();
-            if (IsFolded(Rows[heading].File) || state.SelectedFingerprint == "") return heading;
-
-            var findings = Rows[heading].Admitted;
-            var index = Array.FindIndex(findings, finding => finding.Fingerprint == state.SelectedFingerprint);
-            if (index < 0) index = Array.FindIndex(findings, finding => finding.Line >= lastLine);
-            return heading + 1 + (index < 0 ? findings.Length - 1 : index);
+            var (group, index) = At(row);
+            return index == Heading ? group.Findings : (IEnumerable<FindingInFile>)new[] { group.Findings[index] };
         }
 
-        int WorstOfFirstFile()
+        string KeyAt(int row)
         {
-            if (IsFolded(Rows[0].File)) return 0;
-            var ranks = Rows[0].Admitted.Select(finding => Severities.Rank(finding.Severity)).ToList();
-            return 1 + ranks.IndexOf(ranks.Min());
+            var (group, index) = At(row);
+            return index == Heading ? group.Key : group.Findings[index].Finding.Fingerprint;
+        }
+
+        void Choose(int[] rows)
+        {
+            SelectedRows = rows;
+            var seen = new HashSet<Finding>();
+            Selection = rows.OrderBy(row => row).SelectMany(FindingsAt).Where(it => seen.Add(it.Finding)).ToArray();
+            if (rows.Length == 0) return;
+            var (group, index) = At(rows[0]);
+            (state.SelectedGroup, state.SelectedFingerprint) = (group.Key, index == Heading ? "" : KeyAt(rows[0]));
+            state.AlsoSelected = rows.Skip(1).Select(KeyAt).ToList();
+        }
+
+        // When the selected finding is gone, as after a fix, the next one in its group takes its place.
+        int FindSelection(int indexBefore)
+        {
+            var group = groups.FindIndex(it => it.Key == state.SelectedGroup);
+            var isKept = group >= 0;
+            group = Math.Max(group, 0);
+            if (groups[group].IsFolded || (isKept && state.SelectedFingerprint == "")) return headingRows[group];
+
+            var findings = groups[group].Findings;
+            var index = findings.FindIndex(it => it.Finding.Fingerprint == state.SelectedFingerprint);
+            if (index < 0) index = isKept ? Math.Min(indexBefore, findings.Count - 1) : IndexOfWorst(findings);
+            return headingRows[group] + 1 + index;
+        }
+
+        static int IndexOfWorst(List<FindingInFile> findings)
+        {
+            var ranks = findings.ConvertAll(it => Severities.Rank(it.Finding.Severity));
+            return ranks.IndexOf(ranks.Min());
+        }
+
+        sealed class Group
+        {
+            public Group(string key, int capacity) => (Key, Findings) = (key, new List<FindingInFile>(capacity));
+
+            /// <summary>A file's path on disk, or a rule's id.</summary>
+            public string Key { get; }
+
+            public List<FindingInFile> Findings { get; }
+            public bool IsFolded { get; set; }
+
+            /// <summary>Of a rule's worst finding.</summary>
+            public int Rank { get; set; } = Severities.All.Length;
         }
     }
 }

@@ -4,73 +4,132 @@ using System.Linq;
 
 namespace Linesman.Core
 {
-    /// <summary>A list of findings beside their source. It shows whichever results a tab gives it.</summary>
-    internal sealed class FindingsPresenter
+    /// <summary>A list of findings, with the source and card of the selected. It shows whichever results a tab gives it.</summary>
+    internal sealed class FindingsPresenter : IPanesPresenter
     {
+        const int MaxRulesOnCard = 12;
+
         readonly Session session;
+        readonly FindingsState state;
+        readonly FindingList list;
+        readonly SourcePane source;
+        readonly ImprovementPane improvement;
         Results results;
 
         public FindingsPresenter(Session session, ReviewHistory reviews, FindingsState state)
         {
-            this.session = session;
-            State = state;
-            List = new FindingList(state);
-            Source = new SourcePane(session, reviews, () => Changed?.Invoke());
-            Improvement = new ImprovementPane(session, state, () => Changed?.Invoke());
+            (this.session, this.state) = (session, state);
+            Filters = new FindingFilters(state, Rebuild);
+            list = new FindingList(state, file => session.Edits.WhyNotEditable(file) == null);
+            source = new SourcePane(session, reviews, state, NotifyChanged, Select);
+            improvement = new ImprovementPane(session, state, NotifyChanged);
         }
 
         public event Action Changed;
 
-        public FindingsState State { get; }
-        public FindingList List { get; }
-        public SourcePane Source { get; }
-        public ImprovementPane Improvement { get; }
+        public FindingFilters Filters { get; }
+        public PanesState Panes => state.Panes;
+        public int RowCount => list.Count;
+        public int Revision { get; private set; }
+        public bool AllowsMany => true;
+        public int[] SelectedRows => list.SelectedRows;
+        public SourcePage Source => improvement.IsOpen ? improvement.Page : source.Page(improvement.Open);
+        public CardContent Card => improvement.IsOpen ? improvement.Card : list.IsOneFinding ? OneFinding : ManyFindings;
+        public IEnumerable<Command> Menu => Commands.All;
+        public Command View => Filters.View(GroupByRule);
 
-        public Choice SeverityFilter => FilterOf(
-            "severity", "All severities", Severities.Problems, State.Severity,
-            severity => Filter(severity, State.Category, State.Search));
+        /// <summary>Where it is on disk. Null unless the source of one is shown.</summary>
+        public string ScriptInView => source.File?.IsScript == true ? source.File.FullPath : null;
 
-        public Choice CategoryFilter => FilterOf(
-            "category", "All categories", Categories.All, State.Category,
-            category => Filter(State.Severity, category, State.Search));
+        /// <summary>For all the findings in the list. Null if none has a safe fix.</summary>
+        public Command ApplySafeFixes => list.SafeFixCount == 0 ? null : new Command(
+            FindingCommands.SafeFixesTitle(list.SafeFixCount), ApplyAllSafeFixes, !session.Edits.IsBusy)
+        {
+            Hint = "These leave the game's behaviour as it is. One Undo takes them all back.",
+        };
 
         /// <summary>What to show in place of the rows, or null if there are any.</summary>
         public Placeholder Placeholder
         {
             get
             {
-                if (results == null || List.Rows.Count > 0) return null;
-                if (State.NewOnly && results.Files.Length > 0 && results.AcceptedCount == results.FindingCount)
+                if (results == null || list.Count > 0) return null;
+                if (state.NewOnly && results.Files.Length > 0 && results.AcceptedCount == results.FindingCount)
                 {
-                    var show = new Command("Show them", () => SetNewOnly(false));
                     var accepted = Wording.Count(results.AcceptedCount, "finding");
-                    return new Placeholder("No new findings", $"The team has accepted {accepted} here.", show);
+                    return new Placeholder("No new findings", $"The team has accepted {accepted} here.", Filters.ShowAccepted);
                 }
                 if (results.Files.Length > 0)
                 {
-                    var clear = new Command("Clear filters", () => Filter("", "", ""));
-                    return new Placeholder("No finding matches", "The filters hide all of them.", clear);
+                    return new Placeholder("No finding matches", "The filters hide all of them.", Filters.Clear);
                 }
                 if (results.IsEmpty)
                 {
-                    return new Placeholder("Nothing was reviewed", "Pick other files, or see the notes below.");
+                    return new Placeholder("Nothing was reviewed", "Pick other files, or read the details.");
                 }
                 var gap = results.Skipped.Length > 0 ? " Some files were not reviewed: they are listed below." : "";
                 return new Placeholder("No findings", $"The rules found nothing in {results.Extent}.{gap}");
             }
         }
 
-        /// <summary>The commands for the selected finding, or null if a heading is selected.</summary>
-        public FindingCommands Commands => List.Selected?.Finding == null
-            ? null
-            : new FindingCommands(session, List.Selected.File, List.Selected.Finding, Source.IsOutdated);
+        FindingCommands Commands => new FindingCommands(session, list.Selection, source.IsOutdated ? source.File : null);
+
+        CardContent OneFinding
+        {
+            get
+            {
+                var (finding, commands) = (list.Current.Finding, Commands);
+                var facts = new[] { finding.Severity, finding.Category, finding.Rule, finding.Standing };
+                return new CardContent
+                {
+                    Key = finding.Fingerprint,
+                    Actions = commands.OnCard,
+                    Obstacle = commands.Obstacle,
+                    Icon = Icons.OfSeverity(finding.Severity),
+                    Title = Prose.Plain(finding.Title),
+                    Facts = string.Join(" \u00B7 ", facts.Where(fact => fact != "")),
+                    Message = finding.Message,
+                    Suggestion = finding.Suggestion,
+                    Links = finding.Evidence.Select(place => CardContent.Link(place, source.Follow)),
+                    Fix = source.Preview,
+                    Background = finding.IsModels
+                        ? ("From the model", "A model wrote this. Linesman has checked that the code it quotes is "
+                            + "there, but it can still be wrong.")
+                        : ("Why it matters", session.Rules.Find(finding.Rule)?.Explanation ?? ""),
+                };
+            }
+        }
+
+        CardContent ManyFindings
+        {
+            get
+            {
+                var (items, commands) = (list.Selection, Commands);
+                var files = items.Select(item => item.File).Distinct().ToArray();
+                var rules = items.GroupBy(item => item.Finding.Title).OrderByDescending(rule => rule.Count()).ToArray();
+                var lines = rules.Take(MaxRulesOnCard).Select(rule => $"{rule.Count()} \u00D7 {rule.Key}");
+                if (rules.Length > MaxRulesOnCard) lines = lines.Append($"and {rules.Length - MaxRulesOnCard} more kinds");
+                var tally = new Tally(items.Select(item => item.Finding));
+                return new CardContent
+                {
+                    Actions = commands.OnCard,
+                    Obstacle = commands.Obstacle,
+                    Icon = Icons.OfSeverity(tally.Worst),
+                    Title = $"{Wording.Count(items.Length, "finding")} in "
+                        + (files.Length == 1 ? files[0].Name : Wording.Count(files.Length, "file")),
+                    Facts = tally.ToString(),
+                    Message = string.Join("\n", lines),
+                    Background = ("Why it matters", rules.Length > 1 ? "" : session.Rules.Find(items[0].Finding.Rule)?.Explanation ?? ""),
+                };
+            }
+        }
 
         /// <summary>Also call it when anything else in the session has changed.</summary>
         public void Show(Results newResults)
         {
             if (newResults == results)
             {
-                Changed?.Invoke();
+                NotifyChanged();
                 return;
             }
             results = newResults;
@@ -78,85 +137,71 @@ namespace Linesman.Core
             Rebuild();
         }
 
-        public void Search(string text) => Filter(State.Severity, State.Category, text);
-
-        public void SetNewOnly(bool isOn)
-        {
-            State.NewOnly = isOn;
-            Rebuild();
-        }
-
-        /// <summary>Goes to the first finding that breaks a rule of the gate, if any does.</summary>
-        public void Select(GateNote failure)
+        /// <summary>Goes to the first finding that breaks a rule of the gate. False if none does.</summary>
+        public bool Select(GateNote failure)
         {
             var culprits = new HashSet<string>(failure.Findings);
             bool IsCulprit(Finding finding) => culprits.Contains(finding.Fingerprint);
             var file = Array.Find(results.Files, each => each.Findings.Any(IsCulprit));
-            if (file == null) return;
-            (State.Severity, State.Category, State.Search) = ("", "", "");
+            if (file == null) return false;
+            state.ClearFilters();
             Select(file, file.Findings.First(IsCulprit));
+            return true;
         }
 
-        public void Select(int row)
+        public ListRow Row(int index) => list.Row(index);
+
+        public void Select(int[] rows)
         {
-            if (row >= 0) List.Select(row);
+            if (rows.Length > 0) list.Select(rows);
             ShowSelection();
         }
 
-        /// <summary>Selects a finding wherever it is, unfolding its file.</summary>
-        public void Select(FileReview file, Finding finding)
+        public void SetFolded(int row, bool isFolded)
         {
-            State.FoldedFiles.Remove(file.FullPath);
-            (State.SelectedFile, State.SelectedFingerprint) = (file.FullPath, finding.Fingerprint);
+            list.SetFolded(row, isFolded);
             Rebuild();
         }
 
-        public void SetFolded(FileReview file, bool isFolded)
-        {
-            State.FoldedFiles.Remove(file.FullPath);
-            if (isFolded) State.FoldedFiles.Add(file.FullPath);
-            Rebuild();
-        }
-
-        /// <summary>Enter or a double click: goes to a finding in the IDE or in Unity, or folds a file.</summary>
         public void Activate()
         {
-            if (Commands != null) Commands.GoTo.Run();
-            else if (List.Selected != null) SetFolded(List.Selected.File, !List.IsFolded(List.Selected.File));
+            if (list.IsOneFinding) Commands.GoTo.Run();
+            else if (Row(SelectedRows[0]).IsFolded is bool isFolded) SetFolded(SelectedRows[0], !isFolded);
         }
 
-        /// <summary>The selected row's menu.</summary>
-        public IEnumerable<Command> Menu() => Commands?.All ?? FindingCommands.Exclusions(session, List.Selected.File);
+        public void Copy() => Commands.Copy.Run();
 
-        public string Explain(Finding finding) => finding.IsModels
-            ? "A model wrote this. Linesman has checked that the code it quotes is there, but it can still be wrong."
-            : session.Rules.Find(finding.Rule)?.Explanation ?? "";
+        void ApplyAllSafeFixes() => session.Edits.ApplyFixes(list.All.Where(item => FindingCommands.HasSafeFix(item.Finding)));
 
-        static Choice FilterOf(string id, string everything, string[] values, string current, Action<string> set) =>
-            new Choice(
-                id,
-                "",
-                values.Select(Wording.Capitalized).Prepend(everything),
-                Array.IndexOf(values, current) + 1,
-                option => set(option == 0 ? "" : values[option - 1]));
-
-        void Filter(string severity, string category, string search)
+        void GroupByRule(bool isOn)
         {
-            (State.Severity, State.Category, State.Search) = (severity, category, search);
+            state.GroupsByRule = isOn;
+            if (list.Count > 0) list.Select(list.Current.File, list.Current.Finding);
+            Rebuild();
+        }
+
+        void Select(FileReview file, Finding finding)
+        {
+            list.Select(file, finding);
             Rebuild();
         }
 
         void Rebuild()
         {
-            List.Rebuild(results?.Files ?? Array.Empty<FileReview>());
+            list.Rebuild(results?.Files ?? Array.Empty<FileReview>());
+            Revision++;
             ShowSelection();
         }
 
         void ShowSelection()
         {
-            Source.Show(List.Selected);
-            Improvement.Show(List.Selected);
-            Changed?.Invoke();
+            var current = list.Count == 0 ? default : list.Current;
+            var admitted = current.File == null ? Array.Empty<Finding>() : state.Admitted(current.File);
+            source.Show(current, admitted);
+            improvement.Show(current.File, admitted);
+            NotifyChanged();
         }
+
+        void NotifyChanged() => Changed?.Invoke();
     }
 }

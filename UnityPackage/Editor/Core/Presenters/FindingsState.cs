@@ -7,17 +7,25 @@ namespace Linesman.Core
     [Serializable]
     internal sealed class FindingsState
     {
+        public List<string> HiddenSeverities = new List<string>();
+
         // An empty filter lets everything through.
-        public string Severity = "";
         public string Category = "";
         public string Search = "";
         public bool NewOnly = true;
 
-        public List<string> FoldedFiles = new List<string>();
-        public string SelectedFile = "";
+        public bool GroupsByRule;
+        public List<string> FoldedGroups = new List<string>();
+        public string SelectedGroup = "";
 
-        /// <summary>Empty when the file's own row is selected.</summary>
+        /// <summary>Empty when the group's own row is selected.</summary>
         public string SelectedFingerprint = "";
+
+        /// <summary>The groups and fingerprints of the other selected rows.</summary>
+        public List<string> AlsoSelected = new List<string>();
+
+        /// <summary>Whether an asset is shown as its text, and not as its object.</summary>
+        public bool ShowsAssetText;
 
         /// <summary>The file whose improved script is open, or empty.</summary>
         public string ImprovedFile = "";
@@ -25,16 +33,24 @@ namespace Linesman.Core
         /// <summary>The fingerprints of the findings that the user has left out of it.</summary>
         public List<string> LeftOutFixes = new List<string>();
 
+        public PanesState Panes = new PanesState();
+
         /// <summary>The file's findings that pass the filters.</summary>
         public Finding[] Admitted(FileReview file)
         {
             var search = Search.Trim().ToLowerInvariant();
-            // The usual case, in which the main thread need not visit thousands of findings.
-            if (Severity + Category + search == "" && !(NewOnly && file.HasAccepted)) return file.Findings;
-            return Array.FindAll(file.Findings, finding => (Severity == "" || finding.Severity == Severity)
+            var hidesAny = HiddenSeverities.Count > 0 || Category + search != "" || (NewOnly && file.HasAccepted);
+            return !hidesAny ? file.Findings : Array.FindAll(file.Findings, finding =>
+                !HiddenSeverities.Contains(finding.Severity)
                 && (Category == "" || finding.Category == Category)
                 && !(NewOnly && finding.IsAccepted)
                 && finding.SearchText.Contains(search));
+        }
+
+        public void ClearFilters()
+        {
+            HiddenSeverities.Clear();
+            (Category, Search) = ("", "");
         }
     }
 }

@@ -66,6 +66,13 @@ namespace Linesman.Core
             .Append(new TimelineEntry(Run.Preparation))
             .Where(entry => entry.Steps.Length > 0);
 
+        /// <summary>The switches for the next fix.</summary>
+        public Command Options => Command.Menu("For the next fix", new[]
+        {
+            Switch("Ask only about risky patches", Loop.AsksOnlyAboutRisks, isOn => Loop.AsksOnlyAboutRisks = isOn),
+            Switch("Let patches change tests", Loop.AllowsTestEdits, isOn => Loop.AllowsTestEdits = isOn),
+        });
+
         public string Usage => Run.Model.Name == null ? "" : Run.Model.ToString();
 
         FixQuestion Question => Loop.IsWorking ? null : Run?.Question;
@@ -91,6 +98,12 @@ namespace Linesman.Core
         }
 
         void Apply() => session.Edits.Apply(Run.Root, Run.Title, Run.Edits, Run.Id);
+
+        Command Switch(string title, bool isOn, Action<bool> set) => Command.Switch(title, isOn, value =>
+        {
+            set(value);
+            session.NotifyChanged();
+        });
 
         Command Decision(string title, Func<FixDecision> decision) => new Command(title, () => Loop.Decide(decision()));
 

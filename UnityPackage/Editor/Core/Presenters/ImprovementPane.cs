@@ -9,34 +9,49 @@ namespace Linesman.Core
         readonly Session session;
         readonly FindingsState state;
         readonly Action changed;
-        FindingRow row;
+        FileReview file;
+        Finding[] fixable = Array.Empty<Finding>();
         Job job;
         ImprovedScript improved;
+        Listing diff;
 
         public ImprovementPane(Session session, FindingsState state, Action changed) =>
             (this.session, this.state, this.changed) = (session, state, changed);
 
-        public bool IsOpen => Fixable.Length > 0 && state.ImprovedFile == row.File.FullPath;
-
-        /// <summary>The findings in view that have a fix.</summary>
-        public Finding[] Fixable { get; private set; } = Array.Empty<Finding>();
-
-        /// <summary>Empty until loaded.</summary>
-        public DiffLine[] Lines => job?.Response?.Preview?.Files.FirstOrDefault()?.Lines ?? Array.Empty<DiffLine>();
+        public bool IsOpen => fixable.Length > 0 && state.ImprovedFile == file.FullPath;
 
         /// <summary>Null unless the selected file has something to improve.</summary>
-        public Command Open =>
-            IsOpen || Fixable.Length == 0 ? null : new Command("Improved script", () => SetOpen(true));
+        public Command Open => fixable.Length == 0 ? null : new Command("Improved script", () => SetOpen(true))
+        {
+            Hint = "Shows the script's fixes as one diff",
+        };
 
-        public Placeholder Status => new Placeholder(
-            "Improved script",
-            Detail,
-            new Command("Apply these fixes", Apply, Lines.Length > 0 && !session.Edits.IsBusy),
-            new Command("Back to the findings", () => SetOpen(false)));
+        public SourcePage Page => new SourcePage { Icon = Icons.Script, Title = $"{file.Path} (improved)", Listing = diff };
 
-        Finding[] Chosen => Array.FindAll(Fixable, IsChosen);
+        public CardContent Card
+        {
+            get
+            {
+                var obstacle = session.Edits.WhyNotEditable(file);
+                return new CardContent
+                {
+                    Key = file.FullPath,
+                    Actions = new[]
+                    {
+                        new Command("Apply these fixes", Apply, diff != null && obstacle == null && !session.Edits.IsBusy),
+                        new Command("Back to the findings", () => SetOpen(false)),
+                    },
+                    Obstacle = obstacle,
+                    Title = "Improved script",
+                    Message = Status,
+                    Switches = fixable.Select(Switch),
+                };
+            }
+        }
 
-        string Detail
+        Finding[] Chosen => Array.FindAll(fixable, finding => !state.LeftOutFixes.Contains(finding.Fingerprint));
+
+        string Status
         {
             get
             {
@@ -48,29 +63,31 @@ namespace Linesman.Core
             }
         }
 
-        public bool IsChosen(Finding finding) => !state.LeftOutFixes.Contains(finding.Fingerprint);
-
-        public void Choose(Finding finding, bool isChosen)
+        /// <param name="findings">Those in the file that pass the filters.</param>
+        public void Show(FileReview selected, Finding[] findings)
         {
-            state.LeftOutFixes.Remove(finding.Fingerprint);
-            if (!isChosen) state.LeftOutFixes.Add(finding.Fingerprint);
+            var withFix = Array.FindAll(findings, finding => selected.IsScript && finding.Fix != null);
+            if (selected == file && withFix.SequenceEqual(fixable)) return;
+            (file, fixable) = (selected, withFix);
             Load();
-            changed();
         }
 
-        public void Show(FindingRow selected)
+        Command Switch(Finding finding)
         {
-            if (selected?.Admitted == row?.Admitted) return;
-            row = selected;
-            Fixable = row?.File.IsScript == true
-                ? Array.FindAll(row.Admitted, finding => finding.Fix != null)
-                : Array.Empty<Finding>();
-            Load();
+            var caution = finding.Fix.IsSafe ? "" : ", to check first";
+            var title = Prose.Plain($"Line {finding.Line}, {finding.Title}: {finding.Fix.Title}{caution}");
+            return Command.Switch(title, !state.LeftOutFixes.Contains(finding.Fingerprint), isChosen =>
+            {
+                state.LeftOutFixes.Remove(finding.Fingerprint);
+                if (!isChosen) state.LeftOutFixes.Add(finding.Fingerprint);
+                Load();
+                changed();
+            });
         }
 
         void SetOpen(bool isOpen)
         {
-            state.ImprovedFile = isOpen ? row.File.FullPath : "";
+            state.ImprovedFile = isOpen ? file.FullPath : "";
             state.LeftOutFixes.Clear();
             Load();
             changed();
@@ -78,16 +95,17 @@ namespace Linesman.Core
 
         void Apply()
         {
-            var included = Array.FindAll(Fixable, finding => improved.Fingerprints.Contains(finding.Fingerprint));
-            session.Edits.Apply(row.File, included, improved.Edits);
+            var included = Array.FindAll(fixable, finding => improved.Fingerprints.Contains(finding.Fingerprint));
+            session.Edits.Apply(file, included, improved.Edits);
             SetOpen(false);
         }
 
         void Load()
         {
             job?.Release();
+            diff = null;
             job = IsOpen && Chosen.Length > 0
-                ? session.Jobs.Ask(new ImproveRequest(row.File.Root, row.File.Path, Chosen), Combined)
+                ? session.Jobs.Ask(new ImproveRequest(file.Root, file.Path, Chosen), Combined)
                 : null;
         }
 
@@ -95,7 +113,17 @@ namespace Linesman.Core
         {
             improved = combined.Response?.Improved;
             if (improved == null) changed();
-            else job = session.Jobs.Ask(Request.PreviewEdits(row.File.Root, improved.Edits), _ => changed());
+            else job = session.Jobs.Ask(Request.PreviewEdits(file.Root, improved.Edits), Previewed);
+        }
+
+        void Previewed(Job previewed)
+        {
+            if (previewed.Response?.Preview.Files.FirstOrDefault()?.Lines is DiffLine[] lines)
+            {
+                var texts = Array.ConvertAll(lines, line => line.Text);
+                diff = new Listing($"{file.FullPath} (improved)", texts, index => new CodeLine(lines[index]));
+            }
+            changed();
         }
     }
 }

@@ -88,6 +88,13 @@ namespace Linesman.Core
             return explanation.CompileErrors.Select(error => new Problem(error)).Concat(causes).ToArray();
         }
 
+        public string AsText()
+        {
+            var place = Place == null ? null : $"{Place.Path}:{Place.Line}";
+            var parts = new[] { Title, place, Message, Explanation, Advice?.RootCause, Advice?.Suggestion };
+            return string.Join("\n", parts.Concat(TestLines).Where(part => !string.IsNullOrEmpty(part)));
+        }
+
         static Evidence At(string path, int line, string note) =>
             new Evidence { Path = path, Line = Math.Max(line, 1), Note = note };
 

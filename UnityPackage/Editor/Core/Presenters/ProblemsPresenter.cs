@@ -4,152 +4,222 @@ using System.Linq;
 
 namespace Linesman.Core
 {
-    /// <summary>An explanation's problems, beside the source of the selected one.</summary>
-    internal sealed class ProblemsPresenter
+    /// <summary>An explanation's problems and tests, with the source and card of the selected one.</summary>
+    internal sealed class ProblemsPresenter : IPanesPresenter
     {
+        const int MaxSlowTests = 5;
+
         readonly Session session;
         readonly TestsState state;
         Explanation explanation;
-        int revision;
+        Problem[] problems;
+        TestList list;
+        int selected = -1;
+        int scriptsRevision;
+
+        // The selected problem's place, or the lead that the user has followed. May be null.
+        Evidence place;
         Job sourceJob;
-        Job previewJob;
         SourceView source;
+        Listing listing;
+        FixPreview preview;
 
         public ProblemsPresenter(Session session, TestsState state) => (this.session, this.state) = (session, state);
 
         public event Action Changed;
 
-        public Problem[] Problems { get; private set; } = Array.Empty<Problem>();
+        public PanesState Panes => state.Panes;
+        public int RowCount => list?.Count ?? 0;
+        public int Revision { get; private set; }
+        public bool AllowsMany => false;
+        public int[] SelectedRows => selected < 0 ? Array.Empty<int>() : new[] { selected };
 
-        /// <summary>-1 if there are no problems.</summary>
-        public int SelectedIndex { get; private set; } = -1;
+        /// <summary>Where it is on disk. Null unless the source of one is shown.</summary>
+        public string ScriptInView => place != null && DiskPath.IsScript(place.Path) ? FullPath : null;
 
-        public Problem Selected => SelectedIndex < 0 ? null : Problems[SelectedIndex];
+        public SourcePage Source => place == null ? new SourcePage { Placeholder = NoPlace } : new SourcePage
+        {
+            Icon = Icons.OfFile(place.Path),
+            Title = place.Path,
+            Commands = source == null || ScriptInView == null
+                ? Array.Empty<Command>()
+                : new[] { Run("Run this script's tests", () => TestPlan.RelatedTo(new[] { FullPath })) },
+            Placeholder = sourceJob.Error == null ? null : new Placeholder("No source", sourceJob.Error.ToString()),
+            Listing = listing ??= source == null ? null : List(),
+        };
 
-        /// <summary>The selected problem's place, or the lead that the user has followed. May be null.</summary>
-        public Evidence Place { get; private set; }
+        public CardContent Card => Problem == null ? TestCard : ProblemCard;
 
-        /// <summary>On disk, or null.</summary>
-        public string FullPath => Place == null ? null : DiskPath.Of(Root, Place.Path);
-
-        /// <summary>With no source to show, one empty line for the card to hang from.</summary>
-        public SourceLine[] Lines => source?.Lines.Length > 0 ? source.Lines : SourcePane.NoText;
-
-        public int FirstLine => source?.FirstLine ?? Place?.Line ?? 1;
-        public int CardLine => Math.Clamp(Place?.Line ?? 1, FirstLine, FirstLine + Lines.Length - 1);
-
-        public Placeholder Banner =>
-            sourceJob?.Error == null ? null : new Placeholder("No source", sourceJob.Error.ToString());
-
-        /// <summary>The model's fix as a diff. Null until loaded.</summary>
-        public Preview Preview => previewJob?.Response?.Preview;
-
-        public Error PreviewError => previewJob?.Error;
-
-        public IEnumerable<Command> SourceCommands
+        public IEnumerable<Command> Menu
         {
             get
             {
-                if (source == null) yield break;
-                if (DiskPath.IsScript(Place.Path))
+                if (Problem?.Advice?.Fix is Fix fix)
                 {
-                    yield return Run("Run this script's tests", () => TestPlan.RelatedTo(new[] { FullPath }));
-                }
-                yield return new Command("Open in IDE", OpenInIde);
-            }
-        }
-
-        /// <summary>What can be done about the selected problem.</summary>
-        public IEnumerable<Command> CardCommands
-        {
-            get
-            {
-                if (Selected.Advice?.Fix is Fix fix)
-                {
-                    var canApply = Preview != null && !session.Edits.IsBusy && !session.Tests.IsRunning;
+                    var canApply = preview.Files.Length > 0 && !session.Edits.IsBusy && !session.Tests.IsRunning;
                     yield return new Command("Apply fix", () => session.Edits.Apply(Root, fix.Title, fix.Edits), canApply);
                 }
+                if (source != null) yield return new Command("Open in IDE", Activate);
                 if (session.Explanations.ShowsCompileErrors)
                 {
                     var log = session.Explanations.Shown.Sources.Text;
                     yield return session.Fix.StartCommand(() => FixTarget.CompileErrors(log));
                 }
-                var plan = TestPlan.FailedIn(session.Explanations.LastReports, new HashSet<string>(Selected.Tests).Contains);
+                var names = new HashSet<string>(Problem?.Tests ?? Array.Empty<string>());
+                var plan = TestPlan.FailedIn(session.Explanations.LastReports, names.Contains);
                 if (plan.Batches.Length > 0)
                 {
-                    yield return session.Fix.StartCommand(() => FixTarget.Test(Selected.Tests[0], Selected.Failure));
-                    yield return Run(Selected.TestCount == 1 ? "Run this test" : "Run these tests", () => plan);
+                    yield return Run(Problem.TestCount == 1 ? "Run this test" : "Run these tests", () => plan);
+                    yield return session.Fix.StartCommand(() => FixTarget.Test(Problem.Tests[0], Problem.Failure));
                 }
-                yield return new Command("Copy", () => session.Host.Copy(AsText()));
+                yield return new Command("Copy", Copy);
             }
         }
 
         string Root => session.Host.ProjectRoot;
+        string FullPath => DiskPath.Of(Root, place.Path);
+        TestList.Entry Entry => selected < 0 ? null : list[selected];
+        Problem Problem => Entry?.Problem;
+
+        Placeholder NoPlace => Problem != null ? new Placeholder("No source", "No line of the project is known.")
+            : explanation.HasProblems ? new Placeholder("No failure here", "Select a failure to see its line.")
+            : new Placeholder(explanation.Outcome == Outcomes.Ok ? "No failures" : "No verdict", explanation.Summary);
+
+        CardContent ProblemCard => new CardContent
+        {
+            Key = Entry.Key,
+            Actions = Menu,
+            Icon = Entry.Row.Icon,
+            Title = Problem.Title,
+            Quote = Problem.Message,
+            Message = Problem.Explanation,
+            Links = Problem.Leads.Select(lead => CardContent.Link(lead, Follow)),
+            Sections = new[]
+            {
+                ("What the rules find here", Array.ConvertAll(Problem.Findings, it =>
+                    $"{DiskPath.Name(it.Path)}:{it.Line} {it.Message} {it.Suggestion} ({it.Rule})")),
+                (Problem.Advice?.TestIsWrong == true ? "From the model, which holds the test to be wrong" : "From the model",
+                    new[] { Problem.Advice?.RootCause, Problem.Advice?.Suggestion }),
+                ("Failed", Problem.TestLines),
+            },
+            Fix = preview,
+        };
+
+        CardContent TestCard
+        {
+            get
+            {
+                var isGroup = Entry.IsFolded != null;
+                var slowest = Entry.Tests.Where(test => isGroup && test.DurationMs != null)
+                    .OrderByDescending(test => test.DurationMs)
+                    .Take(MaxSlowTests);
+                return new CardContent
+                {
+                    Key = Entry.Key,
+                    Actions = Menu,
+                    Icon = Entry.Row.Icon,
+                    Title = Entry.Row.Title,
+                    Facts = (isGroup ? Entry.Duration : $"{Entry.Status} {(Entry.Duration == "" ? "" : "in")} {Entry.Duration}").Trim(),
+                    Quote = isGroup ? "" : Entry.Key,
+                    Sections = new[] { ("The slowest", slowest.Select(AsText).ToArray()) },
+                };
+            }
+        }
 
         /// <summary>Also call it when anything else in the session has changed.</summary>
         public void Show(Explanation shown)
         {
-            var (before, now) = (revision, session.Explanations.Changes.Revision);
-            revision = now;
+            var before = scriptsRevision;
+            scriptsRevision = session.Explanations.Changes.Revision;
             if (shown != explanation)
             {
-                (explanation, Problems) = (shown, Problem.AllIn(shown));
-                var kept = Array.FindIndex(Problems, problem => problem.Key == state.SelectedProblem);
-                Load(Problems.Length == 0 ? -1 : Math.Max(kept, 0), isFresh: true);
+                (explanation, problems) = (shown, Problem.AllIn(shown));
+                // A failure comes before the passed test that was selected in the last run.
+                var isNew = problems.Length > 0 && !problems.Any(problem => problem.Key == state.Selected);
+                if (isNew && list != null) state.Selected = "";
+                Rebuild();
             }
-            else if (before != now)
+            else if (before != scriptsRevision)
             {
                 LoadSource();
                 LoadPreview();
             }
-            Changed?.Invoke();
+            NotifyChanged();
         }
 
-        public void Select(int index)
+        public ListRow Row(int index) => list[index].Row;
+
+        public void Select(int[] rows)
         {
-            if (index >= 0 && index != SelectedIndex) Load(index, isFresh: false);
-            Changed?.Invoke();
+            if (rows.Length > 0 && rows[0] != selected) Load(rows[0], isFresh: false);
+            NotifyChanged();
         }
 
-        public void Follow(Evidence lead)
+        public void SetFolded(int row, bool isFolded)
         {
-            GoTo(lead, isFresh: false);
-            Changed?.Invoke();
+            if (!(list[row].Status is string status)) return;
+            state.FoldedStatuses.Remove(status);
+            if (isFolded) state.FoldedStatuses.Add(status);
+            if (Entry.Status == status) state.Selected = status;
+            Rebuild();
+            NotifyChanged();
         }
 
-        public void OpenInIde()
+        public void Activate()
         {
-            if (source != null) session.Host.OpenInIde(FullPath, Place.Line);
+            if (source != null) session.Host.OpenInIde(FullPath, place.Line);
+            else if (Entry.IsFolded is bool isFolded) SetFolded(selected, !isFolded);
         }
 
-        public List<CodeRun> Runs(int line) => CodeRun.Split(
-            Lines[line - FirstLine],
-            line,
-            Selected.Findings.Where(it => it.Path == Place?.Path && !session.Explanations.IsOutdated));
+        public void Copy() => session.Host.Copy(Problem?.AsText() ?? string.Join("\n", Entry.Tests.Select(AsText)));
+
+        static string AsText(TestResult test) => test.Name + (test.DurationMs is int ms ? $" ({Wording.Duration(ms)})" : "");
 
         Command Run(string title, Func<TestPlan> plan) =>
             new Command(title, () => session.Tests.Start(plan()), session.Tests.CanStart);
 
-        string AsText()
+        Listing List()
         {
-            var it = Selected;
-            var place = it.Place == null ? null : $"{it.Place.Path}:{it.Place.Line}";
-            var parts = new[] { it.Title, place, it.Message, it.Explanation, it.Advice?.RootCause, it.Advice?.Suggestion };
-            return string.Join("\n", parts.Concat(it.TestLines).Where(part => !string.IsNullOrEmpty(part)));
+            var (problem, fullPath, first) = (Problem, FullPath, source.FirstLine);
+            var focus = Math.Max(Math.Min(place.Line, first + source.Lines.Length - 1), first);
+            var findings = Array.FindAll(problem.Findings, it => it.Path == place.Path && !session.Explanations.IsOutdated);
+            var faultLine = place.Path == problem.Place?.Path ? problem.Place.Line : 0;
+            var made = Listing.Of(fullPath, source, focus, (line, number) =>
+                new CodeLine(number, CodeRun.Split(line, number, findings))
+                {
+                    Severity = number == faultLine ? Severities.Blocker : null,
+                    Note = number == faultLine ? problem.Title : "",
+                    IsFlagged = number == focus,
+                });
+            made.Open = index => session.Host.OpenInIde(fullPath, first + index);
+            return made;
+        }
+
+        void Rebuild()
+        {
+            list = new TestList(problems, explanation.Tests, state.FoldedStatuses);
+            Revision++;
+            Load(list.Count == 0 ? -1 : Math.Max(list.IndexOf(state.Selected), 0), isFresh: true);
         }
 
         void Load(int index, bool isFresh)
         {
-            SelectedIndex = index;
-            state.SelectedProblem = Selected?.Key ?? "";
-            GoTo(Selected?.Place, isFresh);
+            selected = index;
+            state.Selected = Entry?.Key ?? "";
+            GoTo(Problem?.Place, isFresh);
             LoadPreview();
         }
 
-        void GoTo(Evidence place, bool isFresh)
+        void Follow(Evidence lead)
         {
-            var isSameFile = place?.Path == Place?.Path;
-            Place = place;
+            GoTo(lead, isFresh: false);
+            NotifyChanged();
+        }
+
+        void GoTo(Evidence wanted, bool isFresh)
+        {
+            var isSameFile = wanted?.Path == place?.Path;
+            (place, listing) = (wanted, null);
             if (!isSameFile) source = null;
             if (isFresh || !isSameFile) LoadSource();
         }
@@ -157,21 +227,21 @@ namespace Linesman.Core
         void LoadSource()
         {
             sourceJob?.Release();
-            var request = Place == null ? null : Request.Source(Root, Place.Path, staged: false, Place.Line);
+            var request = place == null ? null : Request.Source(Root, place.Path, staged: false, place.Line);
             sourceJob = request == null ? null : session.Jobs.Ask(request, job =>
             {
-                source = job.Response?.Source;
-                Changed?.Invoke();
+                (source, listing) = (job.Response?.Source, null);
+                NotifyChanged();
             });
         }
 
         void LoadPreview()
         {
-            previewJob?.Release();
-            var fix = Selected?.Advice?.Fix;
-            previewJob = fix == null
-                ? null
-                : session.Jobs.Ask(Request.PreviewEdits(Root, fix.Edits), _ => Changed?.Invoke());
+            preview?.Release();
+            var fix = Problem?.Advice?.Fix;
+            preview = fix == null ? null : new FixPreview(session, Root, Problem.Place?.Path, fix, NotifyChanged);
         }
+
+        void NotifyChanged() => Changed?.Invoke();
     }
 }

@@ -15,6 +15,10 @@ namespace Linesman.Core
         /// <summary>What was asked for, such as "Enemy.cs".</summary>
         public abstract string Subject { get; }
 
+        /// <summary>The toolbar's button.</summary>
+        public abstract Command Main { get; }
+
+        /// <summary>The menu beside it.</summary>
         public abstract IEnumerable<Command> Commands { get; }
 
         /// <summary>What can be chosen before the commands, or null.</summary>
@@ -51,10 +55,11 @@ namespace Linesman.Core
         }
 
         /// <summary>The verdict, or null when there is none to trust.</summary>
-        public string Verdict => Results.IsEmpty ? null : Results.Judgement?.Verdict;
+        public string Verdict => Results.IsEmpty || IsStale ? null : Results.Judgement?.Verdict;
 
-        public string VerdictText =>
-            Verdict?.Replace('_', ' ').ToUpperInvariant() ?? (Results.IsEmpty ? "NOTHING REVIEWED" : "NO VERDICT");
+        public string VerdictText => IsStale
+            ? "CHECKING"
+            : Verdict?.Replace('_', ' ').ToUpperInvariant() ?? (Results.IsEmpty ? "NOTHING REVIEWED" : "NO VERDICT");
 
         public string TallyText =>
             Results.Tally + (Results.AcceptedCount > 0 ? $", {Results.AcceptedCount} accepted" : "");
@@ -73,20 +78,35 @@ namespace Linesman.Core
                 $"Review {Wording.Files(Results.OutdatedPaths, "changed ")}",
                 () => Reviews.Update(Results.OutdatedPaths));
 
-        public string[] WarningLines =>
-            Results.Judgement?.Gate.Warnings.Select(note => note.ToString()).ToArray() ?? Array.Empty<string>();
+        /// <summary>Such as "1 not reviewed, 2 warnings". Empty if the verdict comes with no caveat.</summary>
+        public string Caveats
+        {
+            get
+            {
+                var (skipped, warnings) = (Results.Skipped.Length, GateWarnings.Count(note => note.Rule != GateNote.NotReviewed));
+                var caveats = new[] { skipped > 0 ? $"{skipped} not reviewed" : null, warnings > 0 ? Wording.Count(warnings, "warning") : null };
+                return string.Join(", ", caveats.Where(caveat => caveat != null));
+            }
+        }
 
-        public string[] SkippedLines => Results.Skipped.Select(file => file.ToString()).ToArray();
+        /// <summary>Whether there are no findings to show, but something else that the user should read.</summary>
+        public bool LeadsWithDetails => Results.Files.Length == 0
+            && (Results.Skipped.Length + GateWarnings.Length + Failures.Length > 0 || (Results.IsEmpty && Results.Notes.Length > 0));
 
-        public string[] TraceLines => Results.Trace.Append<object>(Results.Model)
-            .Where(line => line != null)
-            .Select(line => line.ToString())
-            .ToArray();
+        public IEnumerable<TextLine> Details => TextLine.Section("Why the gate fails", Failures)
+            .Concat(TextLine.Section("The gate's warnings", GateWarnings))
+            .Concat(TextLine.Section($"Not reviewed ({Results.Skipped.Length})", Results.Skipped))
+            .Concat(TextLine.Section($"Notes ({Results.Notes.Length})", Results.Notes))
+            .Concat(TextLine.Section($"Changed files ({Results.ChangedFiles.Length})", Results.ChangedFiles))
+            .Concat(TextLine.Section("How this review was made", Results.Trace.Append<object>(Results.Model)));
 
         protected Session Session { get; }
 
         /// <summary>The tab's own banners. Any of them may be null.</summary>
         protected virtual IEnumerable<Placeholder> Warnings => Enumerable.Empty<Placeholder>();
+
+        /// <summary>Whether the results may be those of something other than what is there now.</summary>
+        protected virtual bool IsStale => false;
 
         protected abstract Command ReviewAgain { get; }
 
@@ -98,6 +118,7 @@ namespace Linesman.Core
             Session.Baseline.AcceptExisting,
             !Session.Baseline.IsBusy);
 
+        GateNote[] GateWarnings => Results.Judgement?.Gate.Warnings ?? Array.Empty<GateNote>();
         JobProgress Progress => Reviews.Pending?.Job.Progress;
 
         /// <summary>Called when the tab comes into view, since files change behind Unity's back.</summary>

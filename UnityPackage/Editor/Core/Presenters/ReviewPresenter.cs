@@ -17,11 +17,13 @@ namespace Linesman.Core
             var count => $"{count} items",
         };
 
+        public override Command Main => ReviewAgain.IsEnabled ? ReviewAgain : ReviewProject;
         public override IEnumerable<Command> Commands => new[] { ReviewProject, ReviewAgain, AcceptExisting };
-        public Command ReviewProject => new Command("Review project", Reviews.StartProject);
 
         protected override Command ReviewAgain =>
             new Command("Review again", Reviews.Repeat, Reviews.LastPaths.Length > 0);
+
+        Command ReviewProject => new Command("Review project", Reviews.StartProject);
 
         protected override Placeholder Empty => new Placeholder(
             "No review yet",

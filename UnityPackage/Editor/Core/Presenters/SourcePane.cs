@@ -1,148 +1,169 @@
 using System;
-using System.Collections.Generic;
 using System.Linq;
 
 namespace Linesman.Core
 {
-    /// <summary>The source of the selected row, or of the evidence that the user has followed from it.</summary>
+    /// <summary>The source of the selected finding, or of the evidence that the user has followed from it.</summary>
     internal sealed class SourcePane
     {
-        /// <summary>A line for the cards to hang from when the file cannot be read.</summary>
-        public static readonly SourceLine[] NoText = { new SourceLine { Text = "", Tokens = Array.Empty<Token>() } };
-
         readonly Session session;
         readonly ReviewHistory reviews;
+        readonly FindingsState state;
         readonly Action changed;
-        FindingRow row;
-        Job sourceJob;
-        Job previewJob;
+        readonly Action<FileReview, Finding> select;
+        Finding selected;
+        Finding[] admitted;
+        Evidence visit;
+        Job job;
         SourceView source;
+        Listing listing;
 
-        public SourcePane(Session session, ReviewHistory reviews, Action changed) =>
-            (this.session, this.reviews, this.changed) = (session, reviews, changed);
+        /// <param name="select">Called when the user clicks the line of a finding.</param>
+        public SourcePane(
+            Session session, ReviewHistory reviews, FindingsState state, Action changed, Action<FileReview, Finding> select) =>
+            (this.session, this.reviews, this.state, this.changed, this.select) = (session, reviews, state, changed, select);
 
-        /// <summary>Relative to the reviewed file's root. Empty when nothing is selected.</summary>
-        public string Path => Visit?.Path ?? File?.Path ?? "";
+        /// <summary>Null when nothing is selected.</summary>
+        public FileReview File { get; private set; }
 
-        public FileReview File => row?.File;
-        public Finding Selected => row?.Finding;
-
-        /// <summary>The evidence being shown, or null.</summary>
-        public Evidence Visit { get; private set; }
-
-        public SourceLine[] Lines => source?.Lines ?? (sourceJob?.Error != null ? NoText : Array.Empty<SourceLine>());
-
-        /// <summary>The number of the first of <see cref="Lines"/>, which may be only part of a long asset.</summary>
-        public int FirstLine => source?.FirstLine ?? 1;
-
-        /// <summary>The line to bring into view. Less than <see cref="FirstLine"/> while there are none.</summary>
-        public int FocusLine => Math.Min(Math.Max(WantedLine, FirstLine), LastLine);
-
-        /// <summary>The path, and which text of the file is shown if that is not simply all of it.</summary>
-        public string Title => Path
-            + (File?.IsStaged == true ? " (staged)" : "")
-            + (source?.LineCount > Lines.Length ? $", lines {FirstLine} to {LastLine} of {source.LineCount}" : "");
-
-        public IEnumerable<Command> Commands
-        {
-            get
-            {
-                yield return new Command("Select asset", () => session.Host.SelectAsset(FullPath()));
-                yield return new Command("Open in IDE", () => session.Host.OpenInIde(FullPath(), WantedLine));
-            }
-        }
-
-        /// <summary>The selected finding's fix as a diff. Null until loaded.</summary>
-        public Preview Preview => previewJob?.Response?.Preview;
-
-        public Error PreviewError => previewJob?.Error;
+        /// <summary>Of the selected finding's fix. Null if it has none.</summary>
+        public FixPreview Preview { get; private set; }
 
         /// <summary>Whether the findings were counted in another text than the one shown.</summary>
         public bool IsOutdated => ShowsReviewedFile
-            && sourceJob.Response != null
+            && job.Response != null
             && File.ContentHash != null
             && source.ContentHash != File.ContentHash;
 
-        /// <summary>A line above the source, with its one command if it has any. May be null.</summary>
-        public Placeholder Banner
+        string Path => visit?.Path ?? File.Path;
+        string FullPath => File == null ? null : DiskPath.Of(File.Root, Path);
+        bool ShowsReviewedFile => File != null && Path == File.Path;
+        AssetObject Object => visit == null ? selected.Object : visit.Object;
+        int WantedLine => visit?.Line ?? selected.Line;
+        int LastLine => source.FirstLine + source.Lines.Length - 1;
+
+        // Of a long asset, only the lines around the wanted one are loaded.
+        bool HasWantedLine => source == null
+            || (WantedLine >= source.FirstLine && (WantedLine <= LastLine || LastLine >= source.LineCount));
+
+        Placeholder Banner => !IsOutdated || reviews.IsUpdating ? null : new Placeholder(
+            "Changed since the review",
+            "Findings may be on the wrong lines.",
+            new Command(
+                File.IsScript ? "Review this script" : "Review this asset",
+                () => reviews.Update(new[] { File.FullPath })));
+
+        /// <summary>Goes to a line of a script in the IDE, and to an object or an asset in Unity.</summary>
+        public static Command GoTo(Session session, string fullPath, int line, AssetObject place)
         {
-            get
+            if (place != null) return new Command("Select object", () => session.Host.Reveal(fullPath, place));
+            return DiskPath.IsScript(fullPath) || !IsAsset(session, fullPath)
+                ? new Command("Open in IDE", () => session.Host.OpenInIde(fullPath, line))
+                : new Command("Select asset", () => session.Host.Reveal(fullPath, null));
+        }
+
+        /// <param name="improve">Opens the improved script. May be null.</param>
+        public SourcePage Page(Command improve)
+        {
+            var showsObject = Object != null && !state.ShowsAssetText;
+            var commands = new[]
             {
-                if (Visit != null)
-                {
-                    var detail = sourceJob.Error?.ToString() ?? Visit.Note;
-                    return new Placeholder("Evidence", detail, new Command("Back to the finding", () => Follow(null)));
-                }
-                if (sourceJob?.Error != null) return new Placeholder("No source", sourceJob.Error.ToString());
-                if (!IsOutdated || reviews.IsUpdating) return null;
-                return new Placeholder(
-                    "Changed since the review",
-                    "Findings may be on the wrong lines.",
-                    new Command(
-                        File.IsScript ? "Review this script" : "Review this asset",
-                        () => reviews.Update(new[] { File.FullPath })));
-            }
+                visit == null ? improve : new Command("Back to the finding", () => Follow(null)),
+                Object == null ? null : new Command(showsObject ? "Show text" : "Show object", SwitchAssetText),
+                visit == null ? null : GoTo(session, FullPath, WantedLine, Object),
+            };
+            var isPart = !showsObject && source?.LineCount > source?.Lines.Length;
+            return new SourcePage
+            {
+                Icon = Icons.OfFile(Path),
+                Title = Path
+                    + (File.IsStaged ? " (staged)" : "")
+                    + (isPart ? $", lines {source.FirstLine} to {LastLine} of {source.LineCount}" : ""),
+                Commands = commands.Where(command => command != null),
+                Banner = Banner,
+                Object = showsObject ? new ObjectPlace(Object, IsOutdated ? "" : TextOf(WantedLine), visit == null ? selected : null) : null,
+                Placeholder = job.Error == null ? null : new Placeholder("No source", job.Error.ToString()),
+                Listing = listing ??= source == null ? null : List(),
+            };
         }
 
-        int LastLine => FirstLine + Lines.Length - 1;
-        int WantedLine => Visit?.Line ?? (Selected ?? row?.Admitted[0])?.Line ?? 1;
-        bool HasLastLine => source == null || LastLine >= source.LineCount;
-        bool IsOutsideWindow => WantedLine < FirstLine || (WantedLine > LastLine && !HasLastLine);
-        bool ShowsReviewedFile => row != null && Path == File.Path;
-
-        IEnumerable<Finding> Findings => ShowsReviewedFile ? row.Admitted : Enumerable.Empty<Finding>();
-
-        public void Show(FindingRow selected)
+        /// <param name="findings">Those in the file that pass the filters.</param>
+        public void Show(FindingInFile current, Finding[] findings)
         {
-            var (shown, file, finding) = (FullPath(), File, Selected);
-            row = selected;
-            if (Selected == null || Selected != finding) Visit = null;
-            var isSameText = FullPath() == shown && !IsOutsideWindow;
-            if (File != file || !isSameText) LoadSource(keepText: isSameText);
-            if (Selected != finding) LoadPreview();
+            var (pathBefore, fileBefore, findingBefore) = (FullPath, File, selected);
+            (File, selected, admitted, listing) = (current.File, current.Finding, findings, null);
+            if (selected != findingBefore) visit = null;
+            var isSameText = File != null && FullPath == pathBefore && HasWantedLine;
+            if (File != fileBefore || !isSameText) Load(keepText: isSameText);
+            if (selected == findingBefore) return;
+            Preview?.Release();
+            Preview = selected?.Fix == null ? null : new FixPreview(session, File.Root, File.Path, selected.Fix, changed);
         }
 
-        /// <summary>Goes to a piece of evidence, and selects it if it is an asset. Null goes back.</summary>
+        /// <summary>Goes to a piece of evidence, and selects its asset if it is in one. Null goes back.</summary>
         public void Follow(Evidence evidence)
         {
-            var shown = Path;
-            Visit = evidence;
-            if (Path != shown || IsOutsideWindow) LoadSource(keepText: false);
-            if (evidence != null && !DiskPath.IsScript(Path)) session.Host.SelectAsset(FullPath());
+            var before = Path;
+            (visit, listing) = (evidence, null);
+            if (Path != before || !HasWantedLine) Load(keepText: false);
+            if (evidence != null && !DiskPath.IsScript(Path) && IsAsset(session, FullPath)) session.Host.Reveal(FullPath, null);
             changed();
         }
 
-        /// <summary>Whether the reviewed change adds or alters a line.</summary>
-        public bool IsChanged(int line) => !IsOutdated && reviews.Merged.Find(FullPath())?.Change?.Alters(line) == true;
+        // The Project window has neither the settings, nor the package manifest, nor the files beside Assets.
+        static bool IsAsset(Session session, string fullPath) =>
+            !(System.IO.Path.GetDirectoryName(DiskPath.Relative(session.Host.ProjectRoot, fullPath)) is "" or "ProjectSettings" or "Packages");
 
-        /// <summary>The findings whose cards go under a line. The last line takes those past the end.</summary>
-        public Finding[] FindingsUnder(int line) => Findings
-            .Where(finding => (HasLastLine ? Math.Min(finding.Line, LastLine) : finding.Line) == line)
-            .ToArray();
-
-        public List<CodeRun> Runs(int line) =>
-            CodeRun.Split(Lines[line - FirstLine], line, IsOutdated ? Enumerable.Empty<Finding>() : Findings);
-
-        string FullPath() => row == null ? null : DiskPath.Of(File.Root, Path);
-
-        void LoadSource(bool keepText)
+        void SwitchAssetText()
         {
-            sourceJob?.Release();
-            if (!keepText) source = null;
-            var request = row == null ? null : Request.Source(File.Root, Path, File.IsStaged, WantedLine);
-            sourceJob = request == null ? null : session.Jobs.Ask(request, job =>
-            {
-                source = job.Response?.Source;
-                changed();
-            });
+            state.ShowsAssetText = !state.ShowsAssetText;
+            changed();
         }
 
-        void LoadPreview()
+        string TextOf(int line) => source?.Lines.ElementAtOrDefault(line - source.FirstLine)?.Text ?? "";
+
+        Listing List()
         {
-            previewJob?.Release();
-            previewJob = Selected?.Fix == null
-                ? null
-                : session.Jobs.Ask(Request.PreviewEdits(File.Root, Selected.Fix.Edits), _ => changed());
+            var (file, fullPath, first) = (File, FullPath, source.FirstLine);
+            var focus = Math.Max(Math.Min(WantedLine, LastLine), first);
+            var findings = ShowsReviewedFile && !IsOutdated ? admitted : Array.Empty<Finding>();
+            var change = IsOutdated ? null : reviews.Merged.Find(fullPath)?.Change;
+
+            // The selected finding, and after it the worst.
+            Finding[] On(int number) => findings.Where(it => it.Line == number)
+                .OrderBy(it => it == selected ? -1 : Severities.Rank(it.Severity))
+                .ToArray();
+
+            var made = Listing.Of(fullPath, source, focus, (line, number) =>
+            {
+                var here = On(number);
+                return new CodeLine(number, CodeRun.Split(line, number, findings))
+                {
+                    Change = change?.Alters(number) == true ? "altered" : null,
+                    Severity = here.FirstOrDefault()?.Severity,
+                    Note = here.Length == 0 ? "" : Prose.Plain(here[0].Title) + (here.Length > 1 ? $" +{here.Length - 1}" : ""),
+                    IsFlagged = number == focus,
+                };
+            });
+            if (visit == null) made.FocusColumns = CodeRun.Columns(TextOf(focus), selected);
+            made.Open = index => session.Host.OpenInIde(fullPath, first + index);
+            made.Select = index =>
+            {
+                if (On(first + index).FirstOrDefault() is Finding finding) select(file, finding);
+            };
+            return made;
+        }
+
+        void Load(bool keepText)
+        {
+            job?.Release();
+            if (!keepText) source = null;
+            var request = File == null ? null : Request.Source(File.Root, Path, File.IsStaged, WantedLine);
+            job = request == null ? null : session.Jobs.Ask(request, answered =>
+            {
+                (source, listing) = (answered.Response?.Source, null);
+                changed();
+            });
         }
     }
 }

@@ -21,20 +21,22 @@ namespace Linesman.Core
 
         public TestsPresenter(Session session, TestsState state) => (this.session, this.state) = (session, state);
 
-        public Explanation Explanation => ExplanationJob?.Explanation;
-        public Choice Modes => new Choice("modes", "", ModeTitles, state.Modes, option => state.Modes = option);
+        public Explanation Explanation => Job?.Explanation;
+        public Choice Modes => new Choice("modes", "", ModeTitles, state.Modes, SelectModes);
         public bool ShowsProgress => Runs.Progress != null && !session.Explanations.ShowsPasted;
         public float Fraction => Runs.Progress?.Fraction ?? 0;
         public string ProgressText => Runs.Progress?.ToString() ?? "";
+
+        /// <summary>The toolbar's button.</summary>
+        public Command Main => state.Filter.Trim() == "" ? RunAll : RunFiltered;
 
         public IEnumerable<Command> Commands
         {
             get
             {
-                var filter = state.Filter.Trim();
                 var failed = TestPlan.FailedIn(session.Explanations.LastReports, _ => true);
                 yield return RunAll;
-                yield return Run("Run filtered", () => TestPlan.Matching(ModeSets[state.Modes], filter), filter != "");
+                yield return RunFiltered;
                 yield return Run("Run failed", () => failed, failed.Batches.Length > 0);
                 yield return new Command("Run related", RunRelated, Runs.CanStart);
                 yield return Paste;
@@ -43,7 +45,7 @@ namespace Linesman.Core
 
         public IEnumerable<Placeholder> Banners => Placeholder != null
             ? new[] { NoFramework }.Where(banner => banner != null)
-            : new[] { NoFramework, Caveat, ExplanationJob.ModelBanner }.Where(banner => banner != null);
+            : new[] { NoFramework, Caveat, Job.ModelBanner }.Where(banner => banner != null);
 
         /// <summary>What to show in place of the explanation, or null to show it.</summary>
         public Placeholder Placeholder
@@ -56,17 +58,17 @@ namespace Linesman.Core
                     return new Placeholder($"Running {Runs.Subject}", Activity, stop);
                 }
                 if (Runs.Interruption != null && !session.Explanations.ShowsPasted) return Interrupted;
-                if (ExplanationJob == null)
+                if (Job == null)
                 {
                     const string detail = "Run tests here or in Unity's Test Runner, and each failure is explained on "
                         + "the line at fault. So are compile errors, and an exception that you copy from the Console.";
                     return new Placeholder("No run yet", detail, RunAll, Paste);
                 }
-                var subject = ExplanationJob.Sources.Subject;
-                if (ExplanationJob.Error != null)
+                var subject = Job.Sources.Subject;
+                if (Job.Error != null)
                 {
-                    var commands = new[] { new Command("Try again", ExplanationJob.Retry), Close }.Where(it => it != null);
-                    return new Placeholder($"Could not explain {subject}", ExplanationJob.Error.ToString(), commands.ToArray());
+                    var commands = new[] { new Command("Try again", Job.Retry), Close }.Where(it => it != null);
+                    return new Placeholder($"Could not explain {subject}", Job.Error.ToString(), commands.ToArray());
                 }
                 if (Explanation == null) return new Placeholder($"Explaining {subject}", "It takes a moment.");
                 if (!session.Explanations.ShowsPasted || Explanation.HasProblems) return null;
@@ -75,19 +77,16 @@ namespace Linesman.Core
             }
         }
 
-        /// <summary>What to show in place of the list, or null if there are problems.</summary>
-        public Placeholder NoProblems => Explanation.HasProblems ? null : Explanation.Outcome switch
-        {
-            Outcomes.Ok => new Placeholder("No failures", Explanation.Summary),
-            Outcomes.NoTests => new Placeholder(
-                "No tests ran", "Check the mode and the filter. Tests need an assembly that references NUnit."),
-            _ => new Placeholder(Explanation.Summary, "See the notes below, Unity's Test Runner and the Console."),
-        };
+        /// <summary>What to show in place of the list, or null if it has rows.</summary>
+        public Placeholder NoRows => Explanation.HasProblems || Explanation.Tests.Length > 0 ? null
+            : Explanation.Outcome == Outcomes.NoTests
+            ? new Placeholder("No tests ran", "Check the mode and the filter. Tests need an assembly that references NUnit.")
+            : new Placeholder(Explanation.Summary, "See the details, Unity's Test Runner and the Console.");
 
         /// <summary>Its words, and the review's verdict whose colour it takes.</summary>
         public (string Text, string Colour) Verdict => Explanation.Outcome switch
         {
-            Outcomes.Ok when ExplanationJob.Sources.IsPartial => ("INCOMPLETE", Verdicts.Comment),
+            Outcomes.Ok when Job.Sources.IsPartial => ("INCOMPLETE", Verdicts.Comment),
             Outcomes.Ok => ("PASSED", IsOutdated ? Verdicts.Comment : Verdicts.Approve),
             Outcomes.TestsFailed => ("FAILED", Verdicts.RequestChanges),
             Outcomes.CompileErrors => ("COMPILE ERRORS", Verdicts.RequestChanges),
@@ -95,28 +94,32 @@ namespace Linesman.Core
             _ => Explanation.HasProblems ? ("ERROR", Verdicts.RequestChanges) : ("NO VERDICT", Verdicts.Comment),
         };
 
-        public string Extent => Wording.Capitalized(ExplanationJob.Sources.Subject)
+        public string Extent => Wording.Capitalized(Job.Sources.Subject)
             + (Explanation.Model.Name == null ? "" : $", with {Explanation.Model.Name}");
 
-        public IEnumerable<Command> VerdictCommands => new[] { ExplanationJob.OfferModel, Close }.Where(it => it != null);
+        public IEnumerable<Command> VerdictCommands => new[] { Job.OfferModel, Close }.Where(it => it != null);
 
-        public string[] NoteLines => Explanation.Damage
-            .Concat(Explanation.NotRead.Select(input => input.ToString()))
-            .Concat(Explanation.Notes)
-            .Concat(ExplanationJob.Sources.Notes)
-            .ToArray();
+        /// <summary>Such as "1 not read". Empty if the verdict comes with no caveat.</summary>
+        public string Caveats => Explanation.Damage.Length > 0 ? "damaged results"
+            : Explanation.NotRead.Length > 0 ? $"{Explanation.NotRead.Length} not read"
+            : "";
 
-        public string[] TraceLines => Explanation.Trace.Select(step => step.ToString())
-            .Concat(Explanation.Model.Name == null ? Array.Empty<string>() : new[] { Explanation.Model.ToString() })
-            .ToArray();
+        public IEnumerable<TextLine> Details => TextLine
+            .Section("Notes", Explanation.Damage.Concat<object>(Explanation.NotRead).Concat(Explanation.Notes).Concat(Job.Sources.Notes))
+            .Concat(TextLine.Section(
+                "How this explanation was made",
+                Explanation.Trace.Append<object>(Explanation.Model.Name == null ? null : Explanation.Model)));
 
         TestRuns Runs => session.Tests;
-        ExplanationJob ExplanationJob => session.Explanations.Shown;
+        ExplanationJob Job => session.Explanations.Shown;
         bool IsOutdated => session.Explanations.IsOutdated;
         Command RunAll => Run("Run all", () => TestPlan.All(ModeSets[state.Modes]));
         Command RunAgain => Runs.IsOwn ? Run("Run again", () => Runs.Plan) : RunAll;
         Command Paste => new Command("Paste exception", () => session.Explanations.Paste(session.Host.Clipboard));
         Command Close => session.Explanations.ShowsPasted ? new Command("Close", session.Explanations.ClosePasted) : null;
+
+        Command RunFiltered =>
+            Run("Run filtered", () => TestPlan.Matching(ModeSets[state.Modes], state.Filter.Trim()), state.Filter.Trim() != "");
 
         string Activity => Runs.Obstacle switch
         {
@@ -138,7 +141,7 @@ namespace Linesman.Core
         {
             get
             {
-                var back = new Command(ExplanationJob == null ? "Dismiss" : "Show the last results", Runs.DismissInterruption);
+                var back = new Command(Job == null ? "Dismiss" : "Show the last results", Runs.DismissInterruption);
                 return new Placeholder($"No result for {Runs.Subject}", Runs.Interruption.ToString(), RunAgain, back);
             }
         }
@@ -147,21 +150,27 @@ namespace Linesman.Core
         {
             get
             {
-                if (ExplanationJob.Sources.IsPartial)
+                if (Job.Sources.IsPartial)
                 {
                     return new Placeholder("Incomplete", "The run ended before its PlayMode tests did.", RunAgain);
                 }
                 if (!IsOutdated) return null;
-                var commands = ExplanationJob.Sources.Reports.Length > 0 ? new[] { RunAgain } : Array.Empty<Command>();
+                var commands = Job.Sources.Reports.Length > 0 ? new[] { RunAgain } : Array.Empty<Command>();
                 return new Placeholder("Scripts have changed since", "The results and their lines may be off.", commands);
             }
         }
 
         /// <summary>Called whenever the tab is drawn.</summary>
-        public void ExplainShown() => ExplanationJob?.Begin();
+        public void ExplainShown() => Job?.Begin();
 
         Command Run(string title, Func<TestPlan> plan, bool isEnabled = true) =>
             new Command(title, () => Runs.Start(plan()), isEnabled && Runs.CanStart);
+
+        void SelectModes(int option)
+        {
+            state.Modes = option;
+            session.NotifyChanged();
+        }
 
         void RunRelated()
         {

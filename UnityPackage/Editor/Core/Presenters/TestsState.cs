@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 
 namespace Linesman.Core
 {
@@ -11,7 +12,12 @@ namespace Linesman.Core
 
         public string Filter = "";
 
-        /// <summary>A <see cref="Problem.Key"/>, or empty.</summary>
-        public string SelectedProblem = "";
+        /// <summary>A <see cref="Problem.Key"/>, a test's name or a status. May be empty.</summary>
+        public string Selected = "";
+
+        /// <summary>The statuses whose tests are folded away.</summary>
+        public List<string> FoldedStatuses = new List<string>();
+
+        public PanesState Panes = new PanesState();
     }
 }

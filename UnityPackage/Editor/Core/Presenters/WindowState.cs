@@ -9,6 +9,7 @@ namespace Linesman.Core
     internal sealed class WindowState
     {
         public TabId Tab;
+        public bool IsAsking;
         public string Question = "";
         public bool AsksAboutScript = true;
         public FindingsState Review = new FindingsState();

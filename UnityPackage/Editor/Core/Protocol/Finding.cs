@@ -66,11 +66,8 @@ namespace Linesman.Core
         /// <summary>Null for a GameObject itself.</summary>
         [DataMember(Name = "component")] public string Component { get; set; }
 
-        /// <summary>Null for the object as a whole.</summary>
-        [DataMember(Name = "field")] public string PropertyPath { get; set; }
-
-        /// <summary>Such as "waves[2].size", or null.</summary>
-        public string Field => PropertyPath?.Replace(".m_PersistentCalls.m_Calls", "").Replace(".Array.data[", "[");
+        /// <summary>A property path, such as "waves.Array.data[2].size". Null for the object as a whole.</summary>
+        [DataMember(Name = "field")] public string Field { get; set; }
     }
 
     [DataContract]

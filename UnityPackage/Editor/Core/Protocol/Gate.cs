@@ -14,6 +14,7 @@ namespace Linesman.Core
     internal sealed class GateNote
     {
         public const string SyntaxError = "syntax-error";
+        public const string NotReviewed = "not-reviewed";
 
         [DataMember(Name = "rule")] public string Rule { get; set; }
         [DataMember(Name = "message")] public string Message { get; set; }

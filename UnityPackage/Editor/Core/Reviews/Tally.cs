@@ -15,6 +15,8 @@ namespace Linesman.Core
         /// <summary>Null if there is no problem.</summary>
         public string Worst => Severities.Problems.Where((_, rank) => counts[rank] > 0).FirstOrDefault();
 
+        public int CountOf(string severity) => counts[Severities.Rank(severity)];
+
         public void Add(IEnumerable<Finding> findings)
         {
             foreach (var finding in findings)

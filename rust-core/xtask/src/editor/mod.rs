@@ -4,6 +4,7 @@ mod compiler;
 pub(crate) mod double;
 mod toolchain;
 mod unity;
+pub(crate) mod window;
 
 use std::path::{self, Path, PathBuf};
 use std::{env, slice};
@@ -42,6 +43,17 @@ pub(crate) struct ReviewOptions {
 }
 
 pub(crate) fn test(sh: &Shell, library: &Path, options: &TestOptions) -> Result<()> {
+    window::lint(sh)?;
+    run_tests(sh, library, options, &[])
+}
+
+/// The tests find `settings` in their environment.
+fn run_tests(
+    sh: &Shell,
+    library: &Path,
+    options: &TestOptions,
+    settings: &[(&str, PathBuf)],
+) -> Result<()> {
     let mono = Mono::find_or_install(sh)?;
     let nunit = NUnit::find_or_install(sh)?;
     let target = cargo::target_dir(sh)?.join("editor");
@@ -86,6 +98,7 @@ pub(crate) fn test(sh: &Shell, library: &Path, options: &TestOptions) -> Result<
         .env("LINESMAN_REPOSITORY", sh.current_dir())
         .env(double::VARIABLE, double::build(sh)?)
         .env("LINESMAN_MONO", &mono.program)
+        .envs(settings.iter().cloned())
         .run()
         .ok()
         .context("C# tests failed")?;

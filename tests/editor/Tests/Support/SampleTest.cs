@@ -20,8 +20,8 @@ namespace Linesman.MonoTests
         protected const string SoundLoop = "foreach (Timer timer in timers.ToArray())";
 
         /// <summary>Such as "1 test Door.cs:12".</summary>
-        protected static string[] Problems => Window.All("row")
-            .Select(row => $"{row.One("row__standing").Text()} {row.One("row__aside").Text()}".Trim())
+        protected static string[] Problems => Window.All("row--single")
+            .Select(row => $"{row.One("row__standing").Text()} {row.tooltip.Split('\n').Last()}".Trim())
             .ToArray();
 
         protected static string Extent => Window.One("verdict__extent").Text();

@@ -4,6 +4,7 @@ using System.Diagnostics;
 using System.Linq;
 using System.Reflection;
 using System.Threading;
+using Linesman.Core;
 using Linesman.Integration;
 using Linesman.UI;
 using StandIn;
@@ -22,19 +23,28 @@ namespace Linesman.MonoTests
 
         static readonly TimeSpan Patience = TimeSpan.FromMinutes(5);
 
-        public static VisualElement Window => Unity.Window.rootVisualElement;
-        public static ListView Findings => Window.Q<FindingListView>();
+        public static VisualElement Window
+        {
+            get
+            {
+                Unity.LayOut();
+                return Unity.Window.rootVisualElement;
+            }
+        }
+
+        public static ListView Findings => Window.Q<RowList>();
         public static string Verdict => Window.One("verdict").Text();
-        public static string Tally => Window.One("verdict__tally").Text();
+        public static string Tally => Window.All("verdict__tally").SingleOrDefault()?.Text() ?? Window.One("verdict").tooltip;
         public static string Page => Window.One("page").Text();
         public static string[] Banners => Window.All("banner").Select(Text).ToArray();
-        public static string[] Failures => Window.One("failures").Visible().OfType<Button>().Select(Text).ToArray();
+        public static string[] Failures => Window.One("failures").Visible().OfType<Button>().Select(link => link.tooltip).ToArray();
         public static string SelectedAsset => Selection.activeObject?.AssetPath;
-        public static VisualElement Card => Window.One("card__body").parent;
+        public static VisualElement Card => Window.One("card");
+        public static VisualElement FlaggedLine => Window.One("flagged-line");
 
-        /// <summary>The rows in view, as "Enemy.cs 2" for a file and "! :9" for a finding.</summary>
+        /// <summary>The rows in view, as "Enemy.cs 2" for a heading and "! :9" for a finding.</summary>
         public static string[] Rows => Window.All("row")
-            .Select(row => (row.All("mark").FirstOrDefault() ?? row.One("row__title")).Text()
+            .Select(row => (row.ClassListContains("row--heading") ? row.One("row__title").Text() : row.Mark())
                 + " " + row.One("row__aside").Text())
             .ToArray();
 
@@ -62,6 +72,8 @@ namespace Linesman.MonoTests
                 Unity.Tick();
             }
             while (!isDone());
+            // What the views put off until their layout may itself change the layout.
+            Unity.Tick();
             Unity.Tick();
         }
 
@@ -80,8 +92,8 @@ namespace Linesman.MonoTests
             Settle();
         }
 
-        public static Button Button(this VisualElement root, string title) =>
-            root.Visible().OfType<Button>().FirstOrDefault(button => button.Text().StartsWith(title));
+        /// <summary>A button, or failing that an item of a menu. Null if there is none.</summary>
+        public static Control Button(this VisualElement root, string title) => Control.Find(root, title);
 
         public static void Click(string title) => Window.Click(title);
 
@@ -106,13 +118,14 @@ namespace Linesman.MonoTests
 
         public static void Switch(this VisualElement root, string title, bool isOn)
         {
-            root.Visible().OfType<Toggle>().Single(toggle => toggle.text?.StartsWith(title) == true).value = isOn;
+            var control = Control.Find(root, title);
+            if (control.IsChecked != isOn) control.Click();
             Settle();
         }
 
-        public static void SelectRow(int index)
+        public static void SelectRow(params int[] indices)
         {
-            Findings.SetSelection(index);
+            Findings.SetSelection(indices);
             Settle();
         }
 
@@ -122,14 +135,25 @@ namespace Linesman.MonoTests
             Settle();
         }
 
+        /// <summary>Chooses a command of the Edit menu, or presses its shortcut. False if nothing takes it.</summary>
+        public static bool EditCommand(string command)
+        {
+            var validation = new ValidateCommandEvent { commandName = command };
+            Unity.Focused.Send(validation);
+            if (validation.IsStopped) Unity.Focused.Send(new ExecuteCommandEvent { commandName = command });
+            return validation.IsStopped;
+        }
+
         public static void ChooseFromOpenMenu(string title)
         {
             Unity.OpenMenu.Items.Single(item => item.Key.Replace('\u00A0', ' ') == title).Value();
             Settle();
         }
 
-        public static DropdownField Dropdown(this VisualElement root, string id) =>
-            root.Visible().Single(element => element.name == id).Q<DropdownField>();
+        public static VisualElement Named(this VisualElement root, string id) =>
+            root.Visible().Single(element => element.name == id);
+
+        public static DropdownField Dropdown(this VisualElement root, string id) => root.Named(id).Q<DropdownField>();
 
         public static TextField Field(this VisualElement root, string id) =>
             root.Visible().OfType<TextField>().Single(field => field.name == id);
@@ -142,18 +166,36 @@ namespace Linesman.MonoTests
 
         public static void Pick(this VisualElement root, string id, string option)
         {
-            var field = root.Dropdown(id);
-            field.value = field.choices.Single(choice => choice.StartsWith(option));
+            if (root.Dropdown(id) is DropdownField field) field.value = field.choices.Single(choice => choice.StartsWith(option));
+            else Control.ItemsOf(root.Named(id)).Single(item => item.Title.StartsWith(option)).Click();
             Settle();
         }
 
-        /// <summary>The lines in one of the foldouts under the findings. Null if it is hidden.</summary>
-        public static string[] Details(string title) => Window.Visible().OfType<Foldout>()
-            .FirstOrDefault(foldout => foldout.text.StartsWith(title))
-            ?.Visible().OfType<Label>().Select(Text).ToArray();
+        /// <summary>The lines under a heading of the details or of an answer. Null if there is no such heading.</summary>
+        public static string[] Details(string title)
+        {
+            var opens = !Window.All("text-list").Any();
+            if (opens) ((Button)Window.Named("details")).Click();
+            var rows = Window.All("text-list__row").SkipWhile(row => !(row.All("heading").Any() && row.Text().StartsWith(title)));
+            var lines = rows.Any() ? rows.Skip(1).TakeWhile(row => !row.All("heading").Any()).Select(Text).ToArray() : null;
+            if (opens) Click("Hide details");
+            return lines;
+        }
 
         public static VisualElement SourceLine(int number) =>
-            Window.All("source__line").Single(line => line.One("code-line__number").Text() == number.ToString());
+            Window.One("source__lines").All("code-line").Single(line => line.Number() == number);
+
+        public static int Number(this VisualElement line) => int.Parse(line.One("code-line__number").Text());
+
+        /// <summary>The icon of a row or a line, as "!!" for a blocker, "!" for a major, "i" and "+". May be empty.</summary>
+        public static string Mark(this VisualElement row) => row.Q<IconView>()?.style.backgroundImage.Name switch
+        {
+            Icons.Error => "!!",
+            Icons.Warning => "!",
+            Icons.Info => "i",
+            Icons.Passed => "+",
+            var other => other ?? "",
+        };
 
         /// <summary>The runs of a line that have a class, with the blanks before each.</summary>
         public static string Code(this VisualElement line, string className = "run") =>
@@ -164,8 +206,8 @@ namespace Linesman.MonoTests
 
         public static VisualElement One(this VisualElement root, string className) => root.All(className).Single();
 
-        public static string Text(this VisualElement root) =>
-            Readable(string.Join("\n", root.Visible().OfType<TextElement>().Select(element => element.text)));
+        /// <summary>Its labels, one a line. The words of a paragraph with code make one line together.</summary>
+        public static string Text(this VisualElement root) => Readable(string.Join("\n", Lines(root)));
 
         public static string Badge(string assetPath) => Unity
             .Draw(() => EditorApplication.projectWindowItemOnGUI(AssetDatabase.GuidOf(assetPath), default))
@@ -183,8 +225,18 @@ namespace Linesman.MonoTests
             },
             clickedButton).Single());
 
+        static IEnumerable<string> Lines(VisualElement element)
+        {
+            if (element.IsHidden) return Enumerable.Empty<string>();
+            if (element is Label label) return new[] { label.text };
+            var lines = element.Parts.SelectMany(Lines);
+            return element.ClassListContains("words") ? new[] { string.Join(" ", lines) }
+                : element.ClassListContains("word") ? new[] { string.Concat(lines) }
+                : lines;
+        }
+
         static int BlanksBefore(VisualElement run) =>
-            (int)Math.Round((run.style.marginLeft + run.style.paddingLeft) / CodeLineView.ColumnWidth);
+            (int)Math.Round((run.style.marginLeft + run.style.paddingLeft).Value / CodeLineView.ColumnWidth);
 
         static string Readable(string text) => text.Replace("\u200B", "").Replace('\u00A0', ' ');
     }

@@ -36,13 +36,17 @@ namespace Linesman.MonoTests
         /// <summary>Adds the part of the sample that has tests, of which PowerUpExpires fails.</summary>
         public void WriteSample()
         {
-            var sample = Path.Combine(Repository.Root, "samples/CoinRush");
             foreach (var folder in new[] { "Assets/Scripts/PowerUps", "Assets/Tests" })
             {
-                foreach (var file in Directory.GetFiles(Path.Combine(sample, folder), "*", SearchOption.AllDirectories))
-                {
-                    Write(file.Substring(sample.Length + 1), File.ReadAllText(file));
-                }
+                Copy(Path.Combine(Repository.Root, "samples/CoinRush", folder), folder);
+            }
+        }
+
+        public void Copy(string source, string folder)
+        {
+            foreach (var file in Directory.GetFiles(source, "*", SearchOption.AllDirectories))
+            {
+                Write(folder + file.Substring(source.Length), File.ReadAllText(file));
             }
         }
 
