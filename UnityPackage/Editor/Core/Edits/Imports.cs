@@ -47,7 +47,7 @@ namespace Linesman.Core
 
         public void Tick()
         {
-            if (waiting.Count == 0 || session.Edits.IsBusy) return;
+            if (waiting.Count == 0 || session.Edits.IsBusy || session.Tests.IsRunning) return;
             if (!Host.IsPlaying && !Host.IsWindowFocused && Host.AutoRefreshes) Refresh();
         }
 
