@@ -10,10 +10,11 @@ namespace Linesman.Core
         readonly string library;
 
         /// <param name="snapshot">From <see cref="Suspend"/>, or empty for a new Editor.</param>
-        public Session(IEditorHost host, string snapshot)
+        /// <param name="logRoot">A process has one log, so a second session names the first one's project.</param>
+        public Session(IEditorHost host, string snapshot, string logRoot = null)
         {
             Host = host;
-            Jobs = new JobRunner(Request.StartLog(host.ProjectRoot), NotifyProgressed);
+            Jobs = new JobRunner(Request.StartLog(logRoot ?? host.ProjectRoot), NotifyProgressed);
             Installation = new Installation(this);
             library = Installation.Library.Stamp;
             Reviews = new ReviewHistory(this);

@@ -11,7 +11,7 @@ namespace Linesman.Integration
     {
         const string Title = "Linesman";
 
-        static readonly Vector2 FirstSize = new Vector2(1180, 720);
+        public static readonly Vector2 FirstSize = new Vector2(1180, 720);
 
         [SerializeField] WindowState state = new WindowState();
 

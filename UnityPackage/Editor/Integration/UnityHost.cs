@@ -11,7 +11,7 @@ using UnityEngine.SceneManagement;
 
 namespace Linesman.Integration
 {
-    internal sealed class UnityHost : IEditorHost
+    internal class UnityHost : IEditorHost
     {
         /// <summary>Set by the assembly that only a project with the Test Framework compiles.</summary>
         public static ITestRunner InstalledRunner { get; set; }
@@ -20,7 +20,7 @@ namespace Linesman.Integration
         public static IEnumerable<string> SelectedAssets =>
             Selection.assetGUIDs.Select(guid => AssetDatabase.GUIDToAssetPath(guid)).Where(path => path != "");
 
-        public string ProjectRoot { get; } = Root;
+        public virtual string ProjectRoot { get; } = Root;
         public string PackageRoot => OnDisk("Packages/" + Installation.PackageName);
         public string[] SelectedScripts => SelectedAssets.Where(DiskPath.IsScript).Select(OnDisk).ToArray();
         public ITestRunner TestRunner => InstalledRunner;
@@ -60,10 +60,10 @@ namespace Linesman.Integration
             return DiskPath.IsInside(logical, Root) ? DiskPath.Relative(Root, logical) : logical;
         }
 
-        public void RefreshAssets() => AssetDatabase.Refresh();
+        public virtual void RefreshAssets() => AssetDatabase.Refresh();
 
         // A file that stays read-only is refused by the core, which says so.
-        public void CheckOut(IEnumerable<string> paths) =>
+        public virtual void CheckOut(IEnumerable<string> paths) =>
             AssetDatabase.MakeEditable(paths.Where(File.Exists).Select(AssetPath).ToArray());
 
         public void OpenInIde(string path, int line) => InternalEditorUtility.OpenFileAtLineExternal(path, line);
@@ -87,7 +87,7 @@ namespace Linesman.Integration
 
         public void OpenPreferences() => PreferencesProvider.Open();
         public void Copy(string text) => GUIUtility.systemCopyBuffer = text;
-        public string GetSetting(string key) => StoredSettings.Get(key);
+        public virtual string GetSetting(string key) => StoredSettings.Get(key);
         public void SetSetting(string key, string value) => StoredSettings.Set(key, value);
 
         public bool Confirm(string title, string question, string yes) =>

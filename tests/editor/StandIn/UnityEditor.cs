@@ -192,10 +192,21 @@ namespace UnityEditor
 
     public class EditorWindow : ScriptableObject
     {
+        Rect place = new Rect(0, 0, 320, 550);
+
         public VisualElement rootVisualElement { get; } = new VisualElement();
         public Vector2 minSize { get; set; }
         public GUIContent titleContent { get; set; }
-        public Rect position { get; set; } = new Rect(0, 0, 320, 550);
+
+        public Rect position
+        {
+            get => place;
+            set
+            {
+                place = value;
+                if (Unity.Window == this) Unity.Memory.WindowSize = value.size;
+            }
+        }
 
         public static T GetWindow<T>() where T : EditorWindow =>
             (T)(Unity.Window ?? Unity.OpenWindow(typeof(T)));

@@ -79,10 +79,21 @@ namespace UnityEngine
         public Color(float r, float g, float b) => (this.r, this.g, this.b) = (r, g, b);
     }
 
+    public enum LogType { Warning }
+
+    public static class SystemInfo
+    {
+        public static Rendering.GraphicsDeviceType graphicsDeviceType =>
+            Unity.Memory.IsBatchMode ? Rendering.GraphicsDeviceType.Null : Rendering.GraphicsDeviceType.Vulkan;
+    }
+
     public static class Application
     {
+        public static Action<string, string, LogType> logMessageReceivedThreaded;
+
         public static string dataPath => Unity.Memory.Root + "/Assets";
         public static string consoleLogPath => Unity.Memory.Root + "/Logs/Editor.log";
+        public static string unityVersion => "2022.3.20f1";
         public static bool isBatchMode => Unity.Memory.IsBatchMode;
     }
 
@@ -145,4 +156,15 @@ namespace UnityEngine
         public static void Label(string text, GUIStyle style) => GUI.Drawn.Add(text);
         public static bool Button(string text, params GUILayoutOption[] options) => text == GUI.ClickedButton;
     }
+}
+
+namespace UnityEngine.Rendering
+{
+    public enum GraphicsDeviceType { Null, Vulkan }
+}
+
+namespace UnityEngine.TestTools
+{
+    [AttributeUsage(AttributeTargets.Method)]
+    public sealed class UnityTestAttribute : Attribute { }
 }

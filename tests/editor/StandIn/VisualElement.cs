@@ -60,6 +60,22 @@ namespace UnityEngine.UIElements
             Unity.Focused?.Owner is UnityEditor.UIElements.ToolbarSearchField search ? search : Unity.Focused;
     }
 
+    public struct UQueryBuilder
+    {
+        internal IEnumerable<VisualElement> Found { get; set; }
+
+        public List<VisualElement> ToList() => Found.ToList();
+    }
+
+    public sealed class IPanel
+    {
+        public VisualElement Pick(Vector2 point)
+        {
+            Unity.LayOut();
+            return Unity.Window.rootVisualElement;
+        }
+    }
+
     public class VisualElement
     {
         readonly List<string> classes = new List<string>();
@@ -142,6 +158,11 @@ namespace UnityEngine.UIElements
         public void SetEnabled(bool value) => isEnabled = value;
         public void Focus() => Unity.Focused = this;
         public T Q<T>() where T : VisualElement => Visible().OfType<T>().FirstOrDefault();
+
+        public UQueryBuilder Query(string className) =>
+            new UQueryBuilder { Found = Visible().Where(element => element.ClassListContains(className)) };
+
+        public IPanel panel => Unity.Window == null ? null : new IPanel();
 
         public void RegisterCallback<T>(Action<T> callback, TrickleDown phase = default) where T : EventBase =>
             callbacks.Add(callback);
