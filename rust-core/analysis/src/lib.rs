@@ -5,12 +5,15 @@
 //! what was asked before. What cannot be known is answered with "unknown", on which rules are silent.
 
 mod calls;
+mod flow;
 mod frames;
 mod library;
 mod marks;
 mod memo;
+mod summaries;
 #[cfg(test)]
 mod testing;
+mod values;
 
 use std::ops::Deref;
 
@@ -18,22 +21,38 @@ use linesman_csharp::Semantics;
 use linesman_unity::Project;
 
 pub use calls::{CallPath, Edge, EdgeKind, Entry, code_of, function_around, is_pause, sole_result};
+pub use flow::{Path, Start, Step};
 pub use frames::FramePath;
 pub use memo::Memo;
+pub use values::{
+    Comparison, Definitions, Destruction, Follow, LooseBound, NullDereference, Origin, OriginKind,
+    Ownership, Place, Range, Sum, TextPart, Use, UseKind,
+};
 
 pub struct Analysis {
     project: Project,
     calls: calls::CallGraph,
     frames: frames::Frames,
+    summaries: summaries::Summaries,
 }
 
 impl Analysis {
     pub fn new(project: Project) -> Self {
-        Self { project, calls: Default::default(), frames: Default::default() }
+        Self {
+            project,
+            calls: Default::default(),
+            frames: Default::default(),
+            summaries: Default::default(),
+        }
     }
 
     pub fn analyzer(&self) -> Analyzer<'_> {
-        Analyzer { analysis: self, project: self, semantics: Semantics::new(self.program()) }
+        Analyzer {
+            analysis: self,
+            project: self,
+            semantics: Semantics::new(self.program()),
+            graphs: Default::default(),
+        }
     }
 }
 
@@ -50,6 +69,7 @@ pub struct Analyzer<'a> {
     pub analysis: &'a Analysis,
     pub project: &'a Project,
     semantics: Semantics<'a>,
+    graphs: flow::Graphs<'a>,
 }
 
 impl<'a> Deref for Analyzer<'a> {

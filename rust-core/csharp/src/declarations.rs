@@ -56,8 +56,12 @@ impl TypeRef {
     /// The type that a keyword such as `int` or `void` names.
     pub fn keyword(word: &str) -> Option<Self> {
         let (_, name) = KEYWORD_TYPES.iter().find(|(keyword, _)| *keyword == word)?;
+        Some(Self::system(name))
+    }
+
+    pub(crate) fn system(name: &str) -> Self {
         let path = ["System", name].map(|name| Segment { name: name.into(), arguments: vec![] });
-        Some(Self::Named { global: true, path: path.into() })
+        Self::Named { global: true, path: path.into() }
     }
 }
 
@@ -88,6 +92,7 @@ bitflags::bitflags! {
         const USING = 1 << 20;
         /// On `global using`.
         const GLOBAL = 1 << 21;
+        const VOLATILE = 1 << 24;
     }
 }
 

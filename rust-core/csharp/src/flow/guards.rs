@@ -5,7 +5,7 @@ use crate::{Kind, Node, Operator, Role};
 
 /// A condition with the outcome that leads to the guarded node. `!` is folded into `holds`, and
 /// `a && b` that holds (or `a || b` that does not) is two guards.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Guard<'a> {
     pub condition: Node<'a>,
     pub holds: bool,

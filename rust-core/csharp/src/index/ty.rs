@@ -79,7 +79,9 @@ impl Program {
     /// What `T?` means: for a reference type, only an annotation.
     pub(crate) fn nullable(&self, ty: Ty) -> Ty {
         let inner = self.typed(ty);
-        if inner.is_value_type() && !inner.is("System.Nullable") && !inner.is("void") {
+        let is_struct = inner.is_value_type()
+            || inner.is_type_parameter() && inner.derives_from("System.ValueType");
+        if is_struct && !inner.is("System.Nullable") && !inner.is("void") {
             return self.named("System.Nullable", vec![inner.ty]);
         }
         inner.ty

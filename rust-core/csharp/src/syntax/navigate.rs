@@ -157,6 +157,46 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// Whether this expression's value is used, as it is by all but `=` and `out`.
+    pub fn is_read(self) -> bool {
+        let is_replaced = |user: Self| match user.kind() {
+            Kind::Assignment => user.operator() == Operator::Assign,
+            kind => kind == Kind::Argument && !user.modifiers().contains(Modifiers::REF),
+        };
+        !self.is(Kind::Declarator)
+            && (!self.is_written() || !self.parent().is_some_and(is_replaced))
+    }
+
+    /// The value that `=`, `??=` or an initializer gives to this target or declaration.
+    pub fn assigned_value(self) -> Option<Self> {
+        let value = if self.role() == Role::Left { self.parent()?.right() } else { self.value() };
+        value.filter(|it| it.assigned_to() == Some(self))
+    }
+
+    /// The target or declaration that `=`, `??=` or an initializer gives this value to.
+    pub fn assigned_to(self) -> Option<Self> {
+        let user = self.parent()?;
+        match (user.kind(), self.role(), user.operator()) {
+            (Kind::Declarator | Kind::Property, Role::Value, _) => Some(user),
+            (Kind::Assignment, Role::Right, Operator::Assign | Operator::Coalesce) => user.left(),
+            _ => None,
+        }
+    }
+
+    /// `&&`, `||` or `!`.
+    pub fn is_logical(self) -> bool {
+        match self.kind() {
+            Kind::Binary => matches!(self.operator(), Operator::And | Operator::Or),
+            kind => kind == Kind::Prefix && self.operator() == Operator::Not,
+        }
+    }
+
+    /// Whether this expression is a condition, or an operand of `&&`, `||` or `!`.
+    pub fn is_used_as_condition(self) -> bool {
+        matches!(self.role(), Role::Condition | Role::When)
+            || self.parent().is_some_and(Self::is_logical)
+    }
+
     /// Whether the node has code of its own to run: a method, accessor, lambda and the like.
     #[inline]
     pub fn is_function(self) -> bool {

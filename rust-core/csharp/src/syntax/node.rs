@@ -213,6 +213,12 @@ impl<'a> Node<'a> {
         self.raw().after - self.id.index
     }
 
+    /// Its place among the [`descendants`](Self::descendants) of a node that contains it.
+    #[inline]
+    pub fn position_in(self, ancestor: Self) -> usize {
+        (self.id.index - ancestor.id.index) as usize
+    }
+
     /// Whether `other` is this node or below it.
     #[inline]
     pub fn contains(self, other: Self) -> bool {

@@ -72,8 +72,13 @@ impl Node<'_> {
         let parameters = self.children_of(Kind::TypeParameter).map(|parameter| {
             let clauses = self.children_of(Kind::Constraint);
             let clauses = clauses.filter(|clause| clause.name() == parameter.name());
-            let constraints = clauses.flat_map(|clause| clause.children_in(Role::Type));
-            let constraints = constraints.map(Self::type_ref).collect();
+            let constraints = clauses.flat_map(|clause| {
+                let mut words = clause.text().split([':', ',']).map(str::trim);
+                let is_struct = words.any(|it| matches!(it, "struct" | "unmanaged"));
+                let written = clause.children_in(Role::Type).map(Self::type_ref);
+                is_struct.then(|| TypeRef::system("ValueType")).into_iter().chain(written)
+            });
+            let constraints = constraints.collect();
             TypeParameterDecl { name: parameter.name().into(), constraints }
         });
         parameters.collect()

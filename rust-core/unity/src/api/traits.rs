@@ -1,4 +1,4 @@
-//! What the library's members do that matters to calls, threads and frames.
+//! What the library's members do that matters to calls, threads, frames and values.
 
 use linesman_csharp::Name;
 use rustc_hash::FxHashMap;
@@ -8,7 +8,7 @@ use super::{Api, Facts, lines_with_facts, syntax};
 bitflags::bitflags! {
     /// The table writes each in lower case: `@main_thread`. A type's hold for all its members.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Traits: u64 {
+    pub struct Traits: u128 {
         /// The engine refuses it on other threads.
         const MAIN_THREAD = 1;
         /// It works on any thread and on a destroyed object, whatever holds for its type.
@@ -75,6 +75,61 @@ bitflags::bitflags! {
         const NEEDS_THREADS = 1 << 31;
         /// It opens sockets, which a Web player cannot.
         const NEEDS_SOCKETS = 1 << 32;
+
+        /// If it returns a value, it changes nothing but its `out` arguments, unless it `MUTATES`.
+        const PURE = 1 << 64;
+        /// It changes the items of its collection, or the struct that it is called on.
+        const MUTATES = 1 << 65;
+        /// It gives another value each time, as a clock or a die does.
+        const VARIES = 1 << 66;
+        /// Calling or setting it may run the project's code, as by sending messages.
+        const RUNS_SCRIPTS = 1 << 67;
+        /// It ends in an exception, or ends the process.
+        const NEVER_RETURNS = 1 << 68;
+        /// It gives an object every time, if only an empty one.
+        const NEVER_NULL = 1 << 69;
+        /// It gives zero or more.
+        const NEVER_NEGATIVE = 1 << 70;
+        /// It gives the number of items of its receiver.
+        const SIZE = 1 << 71;
+        /// It takes the index of an item of its receiver, and throws for any other number.
+        const INDEXES = 1 << 72;
+        /// It gives a view of its receiver, and no copy.
+        const LAZY = 1 << 73;
+        /// It frees its argument, or else its receiver.
+        const RELEASES = 1 << 74;
+        /// It holds on to its argument after it returns.
+        const KEEPS = 1 << 75;
+        /// It gives, or is, an open file or socket.
+        const HOLDS_HANDLE = 1 << 76;
+        /// It tells of a button or stick for as long as that is held.
+        const HELD_INPUT = 1 << 77;
+        /// It gives the length of a frame or a physics step.
+        const FRAME_TIME = 1 << 78;
+        /// It gives a vector whose length is fixed.
+        const DIRECTION = 1 << 79;
+        /// It pushes a body, for one physics step unless its `mode` says otherwise.
+        const APPLIES_FORCE = 1 << 80;
+        /// It holds or gives the index of a layer.
+        const LAYER_INDEX = 1 << 81;
+        /// It holds or gives a mask with one bit for each layer.
+        const LAYER_MASK = 1 << 82;
+        /// It keeps text that only this device reads back.
+        const STORES_ON_DEVICE = 1 << 83;
+        /// It puts text into a file or a request.
+        const SENDS_TEXT = 1 << 84;
+        /// It gives text from a file, an asset or a response.
+        const READS_DATA = 1 << 85;
+        /// It holds or gives text that the player sees or types.
+        const SHOWN_TEXT = 1 << 86;
+        /// It gives null when it finds nothing.
+        const MAY_BE_NULL = 1 << 87;
+        /// It sets two values against each other, which is pointless when they are the same.
+        const PAIRWISE = 1 << 88;
+        /// It has a parameter for a layer or for a mask of layers, in some overload.
+        const TAKES_LAYERS = 1 << 89;
+        /// It writes its results to the start of an array, and returns their number.
+        const FILLS_BUFFER = 1 << 90;
     }
 }
 

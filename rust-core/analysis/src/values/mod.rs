@@ -1,0 +1,29 @@
+//! What is known of values: where they come from and go, whether they change, and whether they are
+//! null, destroyed, released or within a range.
+
+mod bounds;
+mod changes;
+mod definitions;
+mod destruction;
+mod null;
+mod origins;
+mod ownership;
+mod place;
+mod ranges;
+#[cfg(test)]
+mod tests;
+mod text;
+mod trace;
+mod uses;
+
+pub use bounds::{LooseBound, Sum};
+pub use definitions::Definitions;
+pub use destruction::Destruction;
+pub use null::NullDereference;
+pub use origins::{Origin, OriginKind};
+pub use ownership::Ownership;
+pub use place::Place;
+pub use ranges::{Comparison, Range};
+pub use text::TextPart;
+pub use trace::Follow;
+pub use uses::{Use, UseKind};

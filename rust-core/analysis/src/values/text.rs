@@ -1,0 +1,91 @@
+//! As much of a string as is known.
+
+use linesman_csharp::{Kind, Node, Operator};
+use linesman_schema::Span;
+
+use crate::Analyzer;
+
+/// Strings that each repeat the one before would otherwise double without end.
+const MAX_PARTS: usize = 64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TextPart<'a> {
+    Known(String),
+    /// What makes this part, as far back as it has one origin: `Application.dataPath`, a parameter.
+    Other(Node<'a>),
+}
+
+impl<'a> Analyzer<'a> {
+    /// The parts of a string, through `+`, `$""`, `Path.Combine`, variables and calls. No two known
+    /// ones are neighbours.
+    pub fn text_of(&self, value: Node<'a>) -> Vec<TextPart<'a>> {
+        let (mut parts, mut pending) = (Vec::new(), vec![TextPart::Other(value)]);
+        let mut opened = Vec::new();
+        while let Some(mut part) = pending.pop() {
+            if let TextPart::Other(node) = part {
+                let origin = self.sole_origin(node).unwrap_or(node);
+                // A variable that is joined to itself has no one text.
+                let may_open = opened.len() < MAX_PARTS && !opened.contains(&node);
+                if let Some(pieces) = may_open.then(|| self.pieces(origin)).flatten() {
+                    opened.push(node);
+                    pending.extend(pieces.into_iter().rev());
+                    continue;
+                }
+                part = TextPart::Other(origin);
+            }
+            match (parts.last_mut(), part) {
+                (Some(TextPart::Known(text)), TextPart::Known(more)) => text.push_str(&more),
+                (_, TextPart::Known(more)) if more.is_empty() => {}
+                (_, part) => parts.push(part),
+            }
+        }
+        parts
+    }
+
+    fn pieces(&self, text: Node<'a>) -> Option<Vec<TextPart<'a>>> {
+        if let Some(constant) = self.constant(text) {
+            let whole =
+                constant.as_int().filter(|_| text.is(Kind::Integer)).map(|it| it.to_string());
+            return Some(vec![TextPart::Known(whole.or(constant.as_str().map(Into::into))?)]);
+        }
+        match text.kind() {
+            Kind::Binary if text.operator() == Operator::Add && self.type_of(text).is("string") => {
+                Some(text.children().map(TextPart::Other).collect())
+            }
+            Kind::Invocation if self.refers_to(text, "System.IO.Path.Combine") => {
+                let values = text.arguments().filter_map(Node::value);
+                Some(
+                    values
+                        .flat_map(|it| [TextPart::Known("/".into()), TextPart::Other(it)])
+                        .skip(1)
+                        .collect(),
+                )
+            }
+            Kind::InterpolatedString => {
+                let is_verbatim = text.text().split('"').next()?.contains('@');
+                let between = |start, end| {
+                    let written = &text.script().text()[Span::new(start, end).range()];
+                    let written = written.replace("{{", "{").replace("}}", "}");
+                    TextPart::Known(if is_verbatim {
+                        written
+                    } else {
+                        written.replace("\\\\", "\\")
+                    })
+                };
+                let (mut pieces, mut from) =
+                    (Vec::new(), text.span().start + text.text().find('"')? as u32 + 1);
+                for hole in text.children_of(Kind::Interpolation) {
+                    let value = hole.value().filter(|it| it.span().end + 1 == hole.span().end);
+                    pieces.extend([
+                        between(from, hole.span().start),
+                        TextPart::Other(value.unwrap_or(hole)),
+                    ]);
+                    from = hole.span().end;
+                }
+                pieces.push(between(from, from.max(text.span().end - 1)));
+                Some(pieces)
+            }
+            _ => None,
+        }
+    }
+}
