@@ -48,19 +48,27 @@ impl Patch {
             class.has_unknown_base()
                 || class.all_members_named(name).any(|it| it.declaration().is_some())
         };
-        let is_local = |it: Node<'a>| {
+        let class = match used.receiver() {
+            Some(receiver) => cx.type_of(receiver).definition(),
+            None => cx.program().enclosing_type(used),
+        };
+        let patch = self.for_review_if(class.is_none_or(may_hide));
+        if used.receiver().is_some() { patch } else { patch.beside_locals(used, name) }
+    }
+
+    /// For a patch that writes a bare name. It is not safe if the member has a local of that name.
+    pub(crate) fn beside_locals(self, site: Node<'_>, name: &str) -> Self {
+        let is_local = |it: Node<'_>| {
             let is_access = matches!(it.kind(), Kind::MemberAccess | Kind::MemberBinding);
-            !is_access && it.child(Role::Name).is_some() && it.name() == name
-                || it.is(Kind::Parameter) && it.name() == name
+            (it.is(Kind::Parameter) || !is_access && it.child(Role::Name).is_some())
+                && it.name() == name
         };
-        let is_captured = match used.receiver() {
-            Some(receiver) => cx.type_of(receiver).definition().is_none_or(may_hide),
-            None => {
-                cx.program().enclosing_type(used).is_none_or(may_hide)
-                    || used.member_declaration().is_none_or(|it| it.descendants().any(is_local))
-            }
-        };
-        if is_captured { Self { safety: Safety::Review, ..self } } else { self }
+        let member = site.member_declaration();
+        self.for_review_if(member.is_none_or(|it| it.descendants().skip(1).any(is_local)))
+    }
+
+    fn for_review_if(self, is_doubtful: bool) -> Self {
+        if is_doubtful { Self { safety: Safety::Review, ..self } } else { self }
     }
 
     /// Whether it edits code whose spelling becomes a name or a string: a member of a tuple or an

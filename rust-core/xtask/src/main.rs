@@ -14,6 +14,7 @@ mod generate;
 mod live;
 mod package;
 mod replay;
+mod roslyn;
 mod scratch;
 mod test;
 mod tools;
@@ -58,6 +59,8 @@ enum Command {
     Replay(replay::Options),
     /// Review a folder of real projects: changed findings, density, a sample to judge, and fixes
     Ecosystem(ecosystem::Options),
+    /// Compare the parser with Roslyn's, on folders of valid C# and on broken copies of it
+    Syntax(roslyn::syntax::Options),
     /// Compare the rules with the test suite of Microsoft.Unity.Analyzers
     Agreement(agreement::Options),
     /// Measure the configured model on real bugs. This spends tokens
@@ -92,6 +95,7 @@ fn run(command: Command) -> Result<()> {
             tools::find_or_conda(&sh, "bwrap", "bubblewrap").map(|it| println!("{}", it.display()))
         }
         Command::Ecosystem(options) => ecosystem::run(&sh, &options),
+        Command::Syntax(options) => roslyn::syntax::run(&sh, &options),
         Command::Agreement(options) => agreement::run(&sh, &options),
         Command::Eval(options) => eval::run(&sh, &options),
         Command::Fuzz(options) => fuzz::run(&sh, &options),

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use xshell::{Shell, cmd};
 
 use crate::cargo::{self, Profile};
-use crate::{c_client, clients, editor, generate, package, tools};
+use crate::{c_client, clients, editor, generate, package, roslyn, tools};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -33,6 +33,8 @@ enum Part {
     C,
     /// The Editor package's C# tests, on Mono
     Editor,
+    /// Syntax errors and safe fixes, as Roslyn judges them
+    Roslyn,
     /// An MCP client, Chromium and schema validators, on Node.js
     Clients,
 }
@@ -87,6 +89,7 @@ impl Part {
             Self::Package => {
                 package::assemble(sh, Profile::Debug)?;
             }
+            Self::Roslyn => roslyn::test(sh)?,
             Self::Clients => clients::test(sh)?,
             Self::C => return c_client::test(sh),
             Self::Editor => {

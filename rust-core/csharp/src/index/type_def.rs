@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{AssemblyId, Origin, Program, Ty, Type, TypeId};
 use crate::declarations::KEYWORD_TYPES;
-use crate::{Builds, FileId, Modifiers, Node, NodeId, TypeKind};
+use crate::{Builds, FileId, Kind, Modifiers, Node, NodeId, TypeKind};
 
 #[derive(Clone, Copy)]
 pub struct TypeDef<'a> {
@@ -104,7 +104,21 @@ impl<'a> TypeDef<'a> {
         })
     }
 
-    /// Whether some of its source failed to load or parse, so that members may be missing.
+    /// Whether members may be missing: a script failed to load, or has an error outside the bodies
+    /// of methods.
+    pub fn may_lack_members(self) -> bool {
+        let hides_members = |part: Node<'_>| {
+            let bodies = || part.children().filter_map(Node::body).filter(|it| it.is(Kind::Block));
+            let errors = part.script().syntax_errors().iter();
+            let mut own =
+                errors.filter(|it| part.span().start <= it.end && it.start <= part.span().end);
+            own.any(|&error| !bodies().any(|body| body.span().contains(error)))
+        };
+        self.files().any(|file| self.program.script(file).is_none())
+            || self.declarations().any(hides_members)
+    }
+
+    /// Whether some of its source failed to load or parse, so that any code may be missing.
     pub fn has_syntax_error(self) -> bool {
         self.files().any(|file| self.program.script(file).is_none())
             || self.declarations().any(Node::has_syntax_error)

@@ -14,7 +14,8 @@ pub(super) struct Code {
     pub(super) text: String,
     /// Where each byte was in the script. Braces that we supply have no entry.
     origins: Vec<u32>,
-    open_braces: usize,
+    /// How many open, and how many close.
+    braces: (usize, usize),
     pub(super) chains: Chains,
 }
 
@@ -23,13 +24,14 @@ impl Code {
     pub(super) fn new(masked: &str) -> Self {
         let room = masked.len() / 2;
         let (text, origins) = (String::with_capacity(room), Vec::with_capacity(room));
-        let mut code = Self { text, origins, open_braces: 0, chains: Chains::default() };
+        let mut code = Self { text, origins, braces: (0, 0), chains: Chains::default() };
         let mut copied = 0;
         for (lexeme, span) in Lexer::new(masked) {
             let gap = &masked[copied as usize..span.start as usize];
             let text = &masked[span.range()];
-            // Recovery from an error goes by lines.
-            let ends_line = gap.starts_with(['\r', '\n']);
+            // Recovery from an error goes by lines. The grammar takes the `;` that may follow a
+            // type only if it comes at once.
+            let ends_line = gap.bytes().any(|it| matches!(it, b'\r' | b'\n')) && text != ";";
             let is_separated = code.text.ends_with(SEPARATORS) || text.starts_with(SEPARATORS);
             if ends_line || !gap.is_empty() && !is_separated {
                 code.text.push(if ends_line { '\n' } else { ' ' });
@@ -45,19 +47,32 @@ impl Code {
             }
             copied = span.end;
             match lexeme {
-                Lexeme::Punctuation(b'{') => code.open_braces += 1,
-                Lexeme::Punctuation(b'}') => code.open_braces = code.open_braces.saturating_sub(1),
+                Lexeme::Punctuation(b'{') => code.braces.0 += 1,
+                Lexeme::Punctuation(b'}') => code.braces.1 += 1,
                 _ => {}
             }
         }
         code
     }
 
-    /// One missing brace makes the parser give up on the whole class, so supply it. Returns where.
+    pub(super) fn has_paired_braces(&self) -> bool {
+        self.braces.0 == self.braces.1
+    }
+
+    /// Adds a parenthesis, which takes the place in the script of the code just inside it.
+    pub(super) fn insert(&mut self, offset: usize, parenthesis: char) {
+        let inside = if parenthesis == '(' { offset } else { offset - 1 };
+        self.text.insert(offset, parenthesis);
+        self.origins.insert(offset, self.origins[inside]);
+        self.chains = Chains::default();
+    }
+
+    /// Supplies the braces that are still missing at the end. Returns where.
     pub(super) fn close_open_braces(&mut self) -> Option<Span> {
         let end = Span::empty(self.text.len() as u32);
-        self.text.extend(std::iter::repeat_n('}', self.open_braces));
-        (self.open_braces > 0).then_some(end)
+        let missing = self.braces.0.saturating_sub(self.braces.1);
+        self.text.extend(std::iter::repeat_n('}', missing));
+        (missing > 0).then_some(end)
     }
 
     pub(super) fn span_in_script(&self, span: Span) -> Span {

@@ -2,6 +2,7 @@
 //! tell a real `#if` from one inside a string or comment.
 
 use linesman_schema::Span;
+use unicode_general_category::{GeneralCategory, get_general_category};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Lexeme {
@@ -11,10 +12,12 @@ pub(super) enum Lexeme {
     String,
     Comment,
     Directive,
+    /// Any other character, by its first byte.
     Punctuation(u8),
 }
 
 pub(super) struct Lexer<'a> {
+    text: &'a str,
     bytes: &'a [u8],
     at: usize,
 }
@@ -27,18 +30,31 @@ pub(crate) fn is_word_character(character: char) -> bool {
 }
 
 fn is_word_byte(byte: u8) -> bool {
-    byte == b'_' || byte.is_ascii_alphanumeric() || !byte.is_ascii()
+    byte == b'_' || byte.is_ascii_alphanumeric()
+}
+
+fn is_wide_space(character: char) -> bool {
+    character.is_whitespace() || character == '\u{feff}'
+}
+
+/// The replacement character stands for bytes that may well have been a letter.
+fn is_wide_word_character(character: char) -> bool {
+    use GeneralCategory::{ConnectorPunctuation, Format, NonspacingMark, SpacingMark};
+    let category = get_general_category(character);
+    character.is_alphanumeric()
+        || character == char::REPLACEMENT_CHARACTER
+        || matches!(category, ConnectorPunctuation | Format | NonspacingMark | SpacingMark)
 }
 
 impl<'a> Lexer<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self { bytes: text.as_bytes(), at: 0 }
+        Self { text, bytes: text.as_bytes(), at: 0 }
     }
 
     /// Skips text that no build compiles, which need not be made of valid tokens.
     pub(super) fn skip_to_directive(&mut self) {
         loop {
-            self.skip_while(|byte| byte.is_ascii_whitespace());
+            self.skip_spaces();
             if matches!(self.peek(0), None | Some(b'#')) {
                 return;
             }
@@ -60,6 +76,25 @@ impl<'a> Lexer<'a> {
 
     fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) {
         self.at += self.run_length(0, wanted);
+    }
+
+    /// The next character, if it is not ASCII.
+    fn wide_character(&self) -> Option<char> {
+        self.peek(0).filter(|byte| !byte.is_ascii())?;
+        self.text.get(self.at..)?.chars().next()
+    }
+
+    fn skip_characters(&mut self, ascii: impl Fn(u8) -> bool, wide: impl Fn(char) -> bool) {
+        self.skip_while(&ascii);
+        while let Some(character) = self.wide_character().filter(|&it| wide(it)) {
+            self.advance(character.len_utf8());
+            self.skip_while(&ascii);
+        }
+    }
+
+    /// C# also passes over a vertical tab and the Ctrl-Z that ends old files.
+    fn skip_spaces(&mut self) {
+        self.skip_characters(|byte| matches!(byte, b' ' | b'\t'..=b'\r' | 0x1a), is_wide_space);
     }
 
     fn skip_line(&mut self) {
@@ -87,17 +122,25 @@ impl<'a> Lexer<'a> {
                 Lexeme::Directive
             }
             (b'\'' | b'"' | b'$' | b'@', _) if self.skip_string(nesting) => Lexeme::String,
+            // The second dot of a range starts no number.
+            (b'.', _) if self.bytes[..self.at].ends_with(b".") => {
+                self.advance(1);
+                Lexeme::Punctuation(first)
+            }
             (b'0'..=b'9', _) | (b'.', Some(b'0'..=b'9')) => {
                 self.skip_number();
                 Lexeme::Number
             }
-            _ if first == b'@' || is_word_byte(first) => {
-                self.advance(1);
-                self.skip_while(is_word_byte);
+            _ if first == b'@'
+                || is_word_byte(first)
+                || self.wide_character().is_some_and(is_wide_word_character) =>
+            {
+                self.advance(usize::from(first == b'@'));
+                self.skip_characters(is_word_byte, is_wide_word_character);
                 Lexeme::Word
             }
             _ => {
-                self.advance(1);
+                self.advance(self.wide_character().map_or(1, char::len_utf8));
                 Lexeme::Punctuation(first)
             }
         }
@@ -170,7 +213,7 @@ impl Iterator for Lexer<'_> {
     type Item = (Lexeme, Span);
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.skip_while(|byte| byte.is_ascii_whitespace());
+        self.skip_spaces();
         let start = self.at;
         let lexeme = self.lexeme(self.peek(0)?, 0);
         Some((lexeme, Span::from(start..self.at)))

@@ -8,6 +8,7 @@ use tree_sitter::{Language, Tree, TreeCursor};
 use super::kind::{Kind, Operator, Role};
 use super::node::{NO_PARENT, RawNode};
 use super::parse::Refusal;
+use super::tokens::is_reserved;
 use crate::Modifiers;
 
 /// Grammar nodes whose children join the parent, in this role unless they have their own.
@@ -365,6 +366,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn push(&mut self, kind: Kind, role: Role, span: Span, parent: u32) -> u32 {
+        // The grammar takes a keyword for a name wherever the keyword makes no sense.
+        if kind == Kind::Name && is_reserved(&self.text[span.range()]) {
+            self.errors.push(span);
+        }
         let index = self.nodes.len() as u32;
         self.nodes.push(RawNode::leaf(kind, role, span, parent, index));
         index

@@ -1,62 +1,44 @@
-//! Syntax errors that are certain. The grammar also rejects some valid C#, so its word is not
-//! enough: the tokens must show something that no version of the language allows.
+//! Syntax errors that are certain. Tree-sitter also rejects some valid C#, so its word is not
+//! enough: the tokens, the brackets or the [recognizer](super::recognizer) must agree.
 
 use linesman_schema::Span;
 
+use super::brackets::first_unpaired;
 use super::lexer::{Lexeme, Lexer};
+use super::recognizer::rejection;
 use super::script::Script;
+use super::tokens::{Token, tokens};
+use crate::Builds;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mistake {
     ConflictMarker,
+    /// A character that is in no token of the language, such as a full-width `；`.
+    ForeignCharacter,
     UnclosedString,
+    /// A number, a character or an escape that the language does not have.
+    MalformedLiteral,
     /// An opening bracket without its partner.
     Unclosed,
     /// A closing bracket without its partner.
     Unopened,
-    /// Nothing follows an operator, a dot or a comma.
-    MissingOperand,
+    /// The code breaks off after this token.
+    Unfinished,
     /// A statement ends with this token and no `;`.
     MissingSemicolon,
+    /// This token cannot follow the code before it.
+    Unexpected,
     /// An `#if`, `#else` or `#endif` without its partner.
     UnpairedDirective,
 }
 
-/// Words after which, or with which, an expression or a declaration can go on.
-const CONNECTIVES: &str = "and as ascending async await by case catch const delegate descending \
-    do else equals extern file fixed for foreach from goto group if in internal into is join let \
-    lock new not on or orderby out override params partial private protected public readonly ref \
-    required return scoped sealed select stackalloc static switch throw unsafe using var virtual \
-    volatile abstract when where while with";
-/// Those of them that can follow a whole expression.
-const INFIXES: &str = "and as ascending by descending equals from group in into is join let on or \
-    orderby select switch when where with";
-
-#[derive(Clone, Copy)]
-struct Token<'t> {
-    lexeme: Lexeme,
-    span: Span,
-    text: &'t str,
-}
-
-struct Bracket {
-    token: usize,
-    /// Whether a `;` stands directly inside, which rules out an initializer.
-    has_statements: bool,
-}
-
 impl Script {
-    /// The first mistake, if the script has one however its `#if`s turn out.
+    /// The first mistake that is one however the script's `#if`s turn out.
     pub fn certain_mistake(&self) -> Option<(Mistake, Span)> {
-        if self.syntax_errors().is_empty() {
-            return None;
-        }
-        self.unpaired_directive().or_else(|| {
-            let each = self.head.configurations.iter().map(|configuration| {
-                first_mistake(&self.head.trivia.mask(self.text(), configuration.builds))
-            });
-            each.collect::<Option<Vec<_>>>()?.first().copied()
-        })
+        self.syntax_errors().first()?;
+        let mut configurations = self.head.configurations.iter();
+        self.unpaired_directive()
+            .or_else(|| configurations.find_map(|it| self.mistake_in(it.builds)))
     }
 
     fn unpaired_directive(&self) -> Option<(Mistake, Span)> {
@@ -74,95 +56,116 @@ impl Script {
         }
         open.pop().map(|span| (Mistake::UnpairedDirective, span))
     }
-}
 
-fn first_mistake(code: &str) -> Option<(Mistake, Span)> {
-    let token = |(lexeme, span): (Lexeme, Span)| Token { lexeme, span, text: &code[span.range()] };
-    let tokens: Vec<_> = Lexer::new(code).map(token).collect();
-    let (mut open, mut last_opened) = (Vec::<Bracket>::new(), 0);
-    for (index, token) in tokens.iter().enumerate() {
-        let previous = index.checked_sub(1).map(|it| tokens[it]);
-        let at_previous = |mistake| previous.map(|it| (mistake, it.span));
-        let before = previous.map_or("", |it| it.text);
-        if token.text == "<" && code[token.span.start as usize..].starts_with("<<<<<<<") {
-            return Some((
-                Mistake::ConflictMarker,
-                Span::new(token.span.start, token.span.end + 6),
-            ));
+    /// The team may define symbols that we do not know of. So a mistake does not count where the
+    /// code that this configuration leaves out could complete it.
+    fn mistake_in(&self, configuration: Builds) -> Option<(Mistake, Span)> {
+        let code = self.head.trivia.mask(self.text(), configuration);
+        let tokens = tokens(&code);
+        if tokens.iter().any(|&it| is_beyond_the_lexer(&code, it)) {
+            return None;
         }
-        if token.lexeme == Lexeme::String && !is_closed(token.text) {
-            // Newer C# lets an interpolation run over several lines.
-            return (!token.text.starts_with('$')).then_some((Mistake::UnclosedString, token.span));
+        if let Some(mistake) = tokens.iter().find_map(|&it| in_token(&code, it)) {
+            return Some(mistake);
         }
-        if matches!((before, token.text), ("=" | "." | "," | "|" | "&" | "/", ";" | ")"))
-            && !code[..token.span.start as usize].trim_end().ends_with("..")
-        {
-            return at_previous(Mistake::MissingOperand);
+        let regions = self.head.trivia.regions.iter();
+        let mut left_out =
+            regions.filter(|it| !it.builds.intersects(configuration)).map(|it| it.span);
+        let is_paired = |span: Span| {
+            let (text, pairs) = (&self.text()[span.range()], [['{', '}'], ['(', ')'], ['[', ']']]);
+            let count =
+                |it| Lexer::new(text).filter(|(own, _)| *own == Lexeme::Punctuation(it)).count();
+            pairs.iter().all(|&[open, close]| count(open as u8) == count(close as u8))
+        };
+        let are_all_paired = left_out.clone().all(is_paired);
+        if let Some(mistake) = first_unpaired(&code, &tokens) {
+            return are_all_paired.then_some(mistake);
         }
-        match token.text {
-            "(" | "[" | "{" => open.push(Bracket { token: index, has_statements: false }),
-            ")" | "]" | "}" => {
-                let Some(bracket) = open.pop() else {
-                    return Some((Mistake::Unopened, token.span));
-                };
-                let opener = tokens[bracket.token];
-                match (opener.text, token.text) {
-                    ("{", "}") if bracket.has_statements && !matches!(before, ";" | "}") => {
-                        return at_previous(Mistake::MissingSemicolon);
-                    }
-                    ("(", ")") | ("[", "]") | ("{", "}") => last_opened = bracket.token,
-                    ("{", _) => return Some((Mistake::Unopened, token.span)),
-                    _ => return Some((Mistake::Unclosed, opener.span)),
-                }
-            }
-            ";" => open.last_mut().into_iter().for_each(|it| it.has_statements = true),
-            word if token.lexeme == Lexeme::Word => {
-                let gap = &code[previous.map_or(0, |it| it.span.end) as usize..];
-                let starts_line = gap.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
-                let is_in_braces = open.last().is_none_or(|it| tokens[it.token].text == "{");
-                if starts_line
-                    && is_in_braces
-                    && !is_one_of(INFIXES, word)
-                    && ends_expression(&tokens[..index], last_opened)
-                {
-                    let is_statement = open.last().is_none_or(|it| holds_statements(&tokens, it));
-                    return at_previous(Mistake::MissingSemicolon).filter(|_| is_statement);
-                }
-            }
-            _ => {}
-        }
+        let rejection = rejection(&tokens)?;
+        let (before, after) = tokens.split_at(rejection.index);
+        let mut earlier = before.iter().rev().skip(1);
+        let start =
+            earlier.find(|it| matches!(it.text, ";" | "{" | "}")).map_or(0, |it| it.span.end);
+        let statement = Span::new(start, after.first().map_or(code.len() as u32, |it| it.span.end));
+        let is_certain = are_all_paired && !left_out.any(|it| it.overlaps(statement));
+        is_certain
+            .then(|| describe(&code, before.last(), after.first(), rejection.semicolon_would_fit))?
     }
-    open.pop().map(|bracket| (Mistake::Unclosed, tokens[bracket.token].span))
 }
 
-fn is_one_of(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|it| it == word)
+fn describe(
+    code: &str,
+    previous: Option<&Token<'_>>,
+    rejected: Option<&Token<'_>>,
+    semicolon_would_fit: bool,
+) -> Option<(Mistake, Span)> {
+    let previous = previous.filter(|it| !matches!(it.text, ";" | "{" | "}"));
+    let breaks_off = |previous: &&Token<'_>| {
+        rejected.is_none_or(|it| {
+            matches!(it.text, ";" | ")" | "]" | "}")
+                || code[previous.span.end as usize..it.span.start as usize].contains(['\r', '\n'])
+        })
+    };
+    match previous.filter(breaks_off) {
+        Some(last) if semicolon_would_fit => Some((Mistake::MissingSemicolon, last.span)),
+        Some(last) => Some((Mistake::Unfinished, last.span)),
+        None => Some((Mistake::Unexpected, rejected.or(previous)?.span)),
+    }
+}
+
+/// A Unicode escape in a name, or an interpolation that goes on in the next line.
+fn is_beyond_the_lexer(code: &str, token: Token<'_>) -> bool {
+    let after = &code[token.span.end as usize..];
+    let is_open = || token.text.matches('{').count() > token.text.matches('}').count();
+    token.text == "\\" && after.starts_with(['u', 'U'])
+        || token.text.starts_with('$') && after.starts_with(['\r', '\n']) && is_open()
+}
+
+fn in_token(code: &str, token: Token<'_>) -> Option<(Mistake, Span)> {
+    const MARKER: &str = "<<<<<<<";
+    let Token { lexeme, span, text } = token;
+    let mistake = match lexeme {
+        _ if code[span.start as usize..].starts_with(MARKER) => {
+            let marker = Span::new(span.start, span.start + MARKER.len() as u32);
+            return Some((Mistake::ConflictMarker, marker));
+        }
+        Lexeme::Punctuation(first) if !first.is_ascii() => Mistake::ForeignCharacter,
+        Lexeme::String if !is_closed(text) => Mistake::UnclosedString,
+        Lexeme::String if is_malformed_text(text) => Mistake::MalformedLiteral,
+        Lexeme::Number if is_malformed_number(text) => Mistake::MalformedLiteral,
+        _ => return None,
+    };
+    Some((mistake, span))
 }
 
 fn is_closed(literal: &str) -> bool {
-    let quoted = literal.trim_start_matches(['$', '@']);
-    quoted.len() > 1 && quoted.as_bytes().first() == quoted.as_bytes().last()
+    let quoted = literal.trim_start_matches(['$', '@']).as_bytes();
+    let quote = quoted.iter().take(1).find(|it| b"\"'".contains(it));
+    quoted.len() > 1 && quote == quoted.last()
 }
 
-/// In an initializer or an enum, what is missing is a comma.
-fn holds_statements(tokens: &[Token<'_>], brace: &Bracket) -> bool {
-    let mut rest = tokens[brace.token + 1..].iter().take_while(|it| it.text != "}");
-    brace.has_statements || rest.any(|it| it.text == ";")
-}
-
-/// Whether the tokens end in a literal, a call or an assigned name. `last_opened` is the partner
-/// of the latest closing bracket.
-fn ends_expression(tokens: &[Token<'_>], last_opened: usize) -> bool {
-    let is_name = |it: &Token<'_>| it.lexeme == Lexeme::Word && !is_one_of(CONNECTIVES, it.text);
-    match tokens {
-        [.., last] if matches!(last.lexeme, Lexeme::Number | Lexeme::String) => true,
-        [.., last] if last.text == ")" => tokens[..last_opened].last().is_some_and(|callee| {
-            is_name(callee) || callee.text == ">" && last_opened + 2 == tokens.len()
-        }),
-        [.., last] if is_name(last) => {
-            let mut links = tokens.rchunks_exact(2).skip_while(|it| it[0].text == ".");
-            links.next().is_some_and(|it| it[0].text == "=" && is_name(&it[1]))
+fn is_malformed_text(literal: &str) -> bool {
+    let is_plain = literal.starts_with(['"', '\'']) && !literal.starts_with("\"\"\"");
+    let mut escapes = literal.split("\\\\").flat_map(|part| part.split('\\').skip(1));
+    let is_escape = |rest: &str| {
+        let digits = rest.bytes().skip(1).take_while(u8::is_ascii_hexdigit).count();
+        match rest.as_bytes().first() {
+            Some(b'x') => digits >= 1,
+            Some(b'u') => digits >= 4,
+            Some(b'U') => digits >= 8,
+            letter => letter.is_some_and(|it| b"'\"0abefnrtv".contains(it)),
         }
-        _ => false,
-    }
+    };
+    let character = literal.strip_prefix('\'').filter(|it| !it.starts_with('\\'));
+    // A wrong guess at the encoding can turn one character into several.
+    let is_not_one = character.is_some_and(|it| it.is_ascii() && it.len() != "a'".len());
+    is_plain && (is_not_one || !escapes.all(is_escape))
+}
+
+fn is_malformed_number(literal: &str) -> bool {
+    let literal = literal.to_ascii_lowercase();
+    let suffix = literal.trim_start_matches(|it: char| it.is_ascii_digit() || "._e".contains(it));
+    !literal.starts_with("0x")
+        && !literal.starts_with("0b")
+        && !matches!(suffix, "" | "f" | "d" | "m" | "u" | "l" | "ul" | "lu")
 }

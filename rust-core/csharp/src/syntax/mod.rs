@@ -1,5 +1,6 @@
 //! From text to a compact tree. Nothing outside this module knows tree-sitter.
 
+mod brackets;
 mod casts;
 mod chains;
 mod code;
@@ -12,9 +13,12 @@ mod navigate;
 mod node;
 mod parse;
 mod preprocess;
+mod recognizer;
 mod recovery;
+mod respell;
 mod script;
 mod signature;
+mod tokens;
 pub mod view;
 
 pub use highlight::highlight;

@@ -7,13 +7,15 @@ use std::time::{Duration, Instant};
 use linesman_schema::{Cancel, Span};
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
+use super::brackets::mend_stray_brace;
 use super::casts::{blank_misread_casts, restore_parentheses};
 use super::chains::MOST_JOINED_DOTS;
 use super::code::Code;
 use super::lower::{LANGUAGE, Lowering};
 use super::node::RawNode;
 use super::preprocess::Trivia;
-use super::recovery::empty_broken_bodies;
+use super::recovery::mend_declarations;
+use super::respell::{bind_conditional_indices, respell};
 use super::script::{Configuration, Head, Script};
 use crate::Defines;
 
@@ -74,7 +76,12 @@ impl Script {
         let mut trivia = Trivia::scan(&text, defines);
         let (mut nodes, mut configurations) = (Vec::new(), Vec::new());
         for builds in trivia.configurations(defines.builds) {
-            let (root, code) = (nodes.len(), Code::new(&trivia.mask(&text, builds)));
+            let (root, mut masked) = (nodes.len(), trivia.mask(&text, builds));
+            let mut code = Code::new(&masked);
+            if !code.has_paired_braces() {
+                trivia.errors.extend(mend_stray_brace(&mut masked));
+                code = Code::new(&masked);
+            }
             trivia.errors.extend(add_tree(code, &mut nodes, limits.max_depth, &keep_going)?);
             nodes[root].end = text.len() as u32;
             configurations.push(Configuration { builds, root: root as u32 });
@@ -113,14 +120,23 @@ fn add_tree(
         let is_whole = lowering.lower(&tree).is_ok_and(is_whole);
         if is_whole { Ok(Vec::new()) } else { lower_again(&code.text, nodes) }
     };
-    let (mut errors, mut emptied) = (lower_joined(&code, nodes)?, Vec::new());
+    let (mut errors, mut mended) = (lower_joined(&code, nodes)?, Vec::new());
+    if !errors.is_empty() && respell(&mut code) {
+        errors = lower_again(&code.text, nodes)?;
+    }
     if !errors.is_empty() {
-        emptied = empty_broken_bodies(&mut code.text, |member| lower(member, &mut Vec::new()))?;
+        mended = mend_declarations(&mut code.text, |member| lower(member, &mut Vec::new()))?;
+        errors = lower_again(&code.text, nodes)?;
+    }
+    if errors.is_empty()
+        && mended.is_empty()
+        && bind_conditional_indices(&nodes[root..], root, &mut code)
+    {
         errors = lower_again(&code.text, nodes)?;
     }
     let misread = blank_misread_casts(&nodes[root..], &mut code.text);
     if !misread.is_empty() {
-        let is_sound = errors.is_empty() && emptied.is_empty();
+        let is_sound = errors.is_empty() && mended.is_empty();
         errors =
             if is_sound { lower_joined(&code, nodes) } else { lower_again(&code.text, nodes) }?;
         restore_parentheses(&mut nodes[root..], &misread);
@@ -131,7 +147,7 @@ fn add_tree(
     }
     Ok(errors
         .into_iter()
-        .chain(emptied)
+        .chain(mended)
         .chain(supplied_braces)
         .map(|it| code.span_in_script(it))
         .collect())

@@ -123,3 +123,62 @@ fn a_line_cut_anywhere_leaves_the_other_members_whole() {
         }
     }
 }
+
+#[test]
+fn awkward_valid_code_parses_and_only_a_real_mistake_in_it_is_blamed() {
+    let valid = include_str!("../../../../tests/roslyn/Syntax.cs");
+    assert_eq!(parse(valid).syntax_errors(), []);
+    let broken = format!("{valid}class Last {{ int a = 1 +; }}");
+    let (mistake, span) = parse(&broken).certain_mistake().unwrap();
+    assert_eq!((mistake, &broken[span.start as usize..]), (Mistake::Unfinished, "+; }"));
+}
+
+#[test]
+fn code_that_is_respelt_for_the_parser_keeps_its_text_and_its_shape() {
+    assert_lowered(
+        "*p++ = async;",
+        "ExpressionStatement(Value:Assignment=(Left:Prefix*(Value:Postfix++(Value:p)) Right:async))",
+    );
+    let script = parse("x = a ?? b.c?[0] ?? d; y = a == -b?[0].e; z = (a ?? b)?[0]; w = !a?.b;");
+    let nodes = script.roots(FileId(0)).flat_map(Node::descendants);
+    let accesses = nodes.filter(|it| it.is(Kind::ConditionalAccess)).map(Node::text);
+    assert_eq!(Vec::from_iter(accesses), ["b.c?[0]", "b?[0].e", "(a ?? b)?[0]", "a?.b"]);
+}
+
+#[test]
+fn a_broken_line_anywhere_leaves_the_other_declarations_whole() {
+    let lines = [
+        "namespace N",
+        "{",
+        "  class C",
+        "  {",
+        "    int a;",
+        "    void B()",
+        "    {",
+        "      F();",
+        "    }",
+        "    [X] int c = 1;",
+        "    int D => 1;",
+        "  }",
+        "}",
+    ];
+    for broken in ["public float spe", "foo bar baz", "void E(", "if (a) {", "}", "x = \"a", "a."] {
+        for (at, margin) in [(4, 4), (5, 4), (7, 6), (8, 6), (9, 4), (10, 4), (11, 4)] {
+            let (mut lines, broken) = (lines.to_vec(), format!("{:margin$}{broken}", ""));
+            lines.insert(at, &broken);
+            let text = lines.join("\n");
+            let script = parse(&text);
+            assert!(script.certain_mistake().is_some(), "{text}");
+            let nodes = script.roots(FileId(0)).flat_map(Node::descendants);
+            let members = nodes.filter(|&it| it.member_declaration() == Some(it));
+            let names = members.map(Node::name).filter(|it| ["a", "B", "c", "D"].contains(it));
+            assert_eq!(Vec::from_iter(names), ["a", "B", "c", "D"], "{text}");
+        }
+    }
+}
+
+#[test]
+fn code_that_nests_past_the_recognizers_limit_is_no_certain_mistake() {
+    let deep = format!("class C {{ int a = {}1 +{}; }}", "(".repeat(400), ")".repeat(400));
+    assert_eq!(parse(&deep).certain_mistake(), None);
+}

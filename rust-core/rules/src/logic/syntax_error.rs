@@ -13,9 +13,8 @@ pub(super) static RULE: Rule = Rule {
         One script that does not parse stops its whole assembly from compiling, and with it Play
         mode and every build.
 
-        Only mistakes that no version of C# allows are reported: an unpaired bracket, quote or
-        `#if`, a missing `;` or operand, and the markers of a merge conflict. Other code that
-        Linesman cannot read is a warning of the gate, not a finding.",
+        Scope: Only what no version of C# allows is reported, and only the first mistake of a script.
+        Code that Linesman cannot read but that may be valid is a warning of the gate, not a finding.",
     flagged_example: "
         //- Assets/Broken.cs
         class Broken { int lives = 3; void Die() { lives = lives - 1; }",
@@ -38,9 +37,21 @@ fn check<'a>(_: &Context<'a>, file: Node<'a>) -> Option<Fault<'a>> {
         Mistake::Unopened => {
             (format!("This `{token}` closes nothing"), "Remove it, or add the opening bracket.")
         }
-        Mistake::MissingOperand => {
-            (format!("Something is missing after this `{token}`"), "Finish the expression.")
+        Mistake::ForeignCharacter => (
+            format!("`{token}` (U+{:04X}) is no character of C#", token.chars().next()? as u32),
+            "Type the plain ASCII sign in its place.",
+        ),
+        Mistake::MalformedLiteral => (
+            "This is no valid number, character or string".into(),
+            "Correct it. In a string, write a backslash as `\\\\`.",
+        ),
+        Mistake::Unfinished => {
+            (format!("Something is missing after this `{token}`"), "Finish the code, or remove it.")
         }
+        Mistake::Unexpected => (
+            format!("This `{token}` cannot follow the code before it"),
+            "Remove it, or add what is missing before it.",
+        ),
         Mistake::MissingSemicolon => {
             ("The statement does not end here".into(), "Add the missing `;`.")
         }
@@ -75,25 +86,42 @@ mod tests {
             "string s = [|\"a;|]",
             "[|<<<<<<<|] HEAD\nint a;\n=======\nint b;\n>>>>>>> other",
             "[|#if UNITY_EDITOR|]\nint a;",
+            "void M() { transform[|.|]\n}",
+            "void M() { int a = 1 [|+|]; }",
+            "void M() { if [|(|]) { } }",
+            "void M() { M()[|；|] }",
+            "void M() { print([|“|]a”); }",
+            "void M() { [|return|] }",
+            "void M() { foo bar [|baz|] }",
+            "void M() { var a [|=|]\nreturn; }",
+            "void M() { transform.[|position|]; }",
+            "void M() { M(); [|else|] M(); }",
+            "public float [|spe|]\npublic int b;",
+            "char c = [|'ab'|]; ",
+            r#"string s = [|"C:\Games"|];"#,
+            "float f = [|1ff|];",
+            "void M() {\n#if UNITY_EDITOR\nM(1 [|+|]);\n#endif\n}",
+            "  void M()\n  [|{|]\n    M();\n  void N() { }",
+            "  void M()\n  {\n    M();\n    [|}|]\n  }",
         ] {
             flagged(&RULE, &broken(members));
         }
     }
 
     #[test]
-    fn what_only_the_grammar_rejects_is_no_finding() {
-        // `¤` stands for syntax that the grammar lacks, beside valid code that looks like a mistake.
-        let valid = "int ¤ x;
-        public (int, int)\nPair() => (1,\n2);
-        void G<T>()\nwhere T : new()\n{ for (;;) { } }
-        void M(int[] a) { if (a != null)\nM(a[1..]); var q = from x in F()\nselect x; var b = (int)\nq; }
-        enum E { A = 1,\nB = A }";
-        clean(&RULE, &broken(valid));
-        clean(
-            &RULE,
-            &broken(
-                "#if UNITY_EDITOR\nvoid M() {\n#endif\n#if UNITY_EDITOR || UNITY_IOS\n}\n#endif",
-            ),
-        );
+    fn what_only_tree_sitter_rejects_is_no_finding() {
+        let test = "a is not null and { Length: > 0 } || b is (1, 2) p || c is var (d, e) || f is A.B<C>[] g";
+        clean(&RULE, &broken(&format!("void M() {{ x = {test}; }}")));
+    }
+
+    #[test]
+    fn what_another_branch_may_complete_is_no_finding() {
+        for members in [
+            "#if UNITY_EDITOR\nvoid M() {\n#endif\n#if UNITY_EDITOR || UNITY_IOS\n}\n#endif",
+            "#if STEAM\nvoid M(int a)\n#elif EPIC\nvoid M()\n#endif\n{ }",
+            "int a =\n#if UNITY_IOS\n1\n#elif UNITY_ANDROID\n2\n#endif\n;",
+        ] {
+            clean(&RULE, &broken(members));
+        }
     }
 }

@@ -51,6 +51,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
         .then(|| {
             Patch::new(Safety::Safe, "Use nameof")
                 .replace(literal.span(), format!("nameof({name})"))
+                .beside_locals(call, name)
         });
     let message =
         format!("The string `{}` will not follow a rename of the method.", excerpt(literal));

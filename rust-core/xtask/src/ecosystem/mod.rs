@@ -1,6 +1,6 @@
 //! Reviews a folder of real projects, to show what a change to the rules does to them.
 
-mod fixes;
+pub(crate) mod fixes;
 mod sample;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,6 +11,7 @@ use linesman_schema::{Finding, Report, Severity};
 use xshell::{Shell, cmd};
 
 use crate::cargo::{self, Profile};
+use crate::roslyn::Roslyn;
 
 /// The most blockers and majors that a project should have in 1,000 lines.
 const DENSITY_TARGET: f64 = 2.0;
@@ -37,6 +38,9 @@ pub(crate) struct Options {
     /// Run `--fix` on a copy of each project, print what it changed, and check the result
     #[arg(long)]
     fix: bool,
+    /// What `--fix` compiles against: a folder of the engine's .dll files, or of its C# source
+    #[arg(long, value_name = "FOLDER", default_value = "tests/roslyn/Engine", requires = "fix")]
+    engine: PathBuf,
 }
 
 /// Reports by the name of their project's folder.
@@ -66,7 +70,9 @@ pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
     }
     print_density(&run);
     if options.fix {
-        projects.iter().try_for_each(|(name, it)| fixes::check(sh, &cli, name, it))?;
+        let (roslyn, engine) = (&Roslyn::build(sh)?, &std::path::absolute(&options.engine)?);
+        let trial = fixes::Trial { sh, cli: &cli, roslyn, engine };
+        projects.iter().try_for_each(|(name, it)| trial.check(name, it).map(drop))?;
     }
     Ok(())
 }

@@ -42,7 +42,7 @@ struct VersionDefine {
     define: String,
 }
 
-pub(super) struct Compiler<'a> {
+pub(crate) struct Compiler<'a> {
     sh: &'a Shell,
     mono: &'a Mono,
     pub(super) output: PathBuf,
@@ -50,14 +50,14 @@ pub(super) struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     /// Empties `output`, so that nothing of an earlier build can be tested by mistake.
-    pub(super) fn new(sh: &'a Shell, mono: &'a Mono, output: PathBuf) -> Result<Self> {
+    pub(crate) fn new(sh: &'a Shell, mono: &'a Mono, output: PathBuf) -> Result<Self> {
         sh.remove_path(&output)?;
         sh.create_dir(&output)?;
         Ok(Self { sh, mono, output })
     }
 
     /// Compiles every script under `folder` into `file`, a .dll or an .exe, and gives its path.
-    pub(super) fn build(
+    pub(crate) fn build(
         &self,
         file: &str,
         folder: impl AsRef<Path>,
@@ -128,7 +128,7 @@ impl<'a> Compiler<'a> {
     }
 }
 
-pub(super) fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+pub(crate) fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name() {
         files.extend(Some(entry?.into_path()).filter(|path| has_extension(path, extension)));

@@ -1,8 +1,8 @@
 //! The Editor package, built and run on Mono against the real library.
 
-mod compiler;
+pub(crate) mod compiler;
 pub(crate) mod double;
-mod toolchain;
+pub(crate) mod toolchain;
 mod unity;
 pub(crate) mod window;
 

@@ -21,14 +21,14 @@ const NUNIT_PACKAGES: [&str; 6] = [
     "libnunit-util2.6.3-cil",
 ];
 
-pub(super) struct Mono {
+pub(crate) struct Mono {
     pub(super) program: PathBuf,
     /// The class libraries and the compiler.
-    pub(super) libraries: PathBuf,
+    pub(crate) libraries: PathBuf,
 }
 
 impl Mono {
-    pub(super) fn find_or_install(sh: &Shell) -> Result<Self> {
+    pub(crate) fn find_or_install(sh: &Shell) -> Result<Self> {
         let prefix = cache_folder()?.join(format!("mono-{MONO_VERSION}"));
         let installed = prefix.join("bin/mono");
         let mut candidates = tools::find("mono").into_iter().chain([installed.clone()]);
@@ -56,7 +56,7 @@ impl Mono {
 
     /// Cargo puts its build folder on the library path, where Mono would find a library that a
     /// test has removed. The locale decides how Mono reads a path that is not ASCII.
-    pub(super) fn run<'a>(&self, sh: &'a Shell, assembly: &Path) -> Cmd<'a> {
+    pub(crate) fn run<'a>(&self, sh: &'a Shell, assembly: &Path) -> Cmd<'a> {
         sh.cmd(&self.program)
             .args([OsStr::new("--debug"), assembly.as_os_str()])
             .env_remove("LD_LIBRARY_PATH")
