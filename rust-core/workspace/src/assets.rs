@@ -53,8 +53,8 @@ impl AssetReader {
         let limit = byte_limit(path);
         let size = self.source.info(path).map_err(failed)?.size;
         if size > SMALL_BYTES {
-            decode(&self.source.read(path, FIRST_LOOK_BYTES).map_err(failed)?)
-                .or(Err(Unread::Binary))?;
+            let start = self.source.read(path, FIRST_LOOK_BYTES).map_err(failed)?;
+            decode(&start).map_err(|_| Unread::of_binary(&start))?;
         }
         let bytes = (size <= limit).then(|| self.source.read(path, limit + 1).map_err(failed));
         bytes.transpose()?.filter(|bytes| bytes.len() as u64 <= limit).ok_or(Unread::TooLarge)
@@ -120,7 +120,8 @@ impl AssetFiles for AssetReader {
     }
 
     fn read(&self, path: &str) -> Result<String, Unread> {
-        Ok(decode(&self.bytes(path)?).or(Err(Unread::Binary))?.text)
+        let bytes = self.bytes(path)?;
+        Ok(decode(&bytes).map_err(|_| Unread::of_binary(&bytes))?.text)
     }
 
     fn heads(&self, paths: &[&str]) -> Vec<Result<Head, Unread>> {

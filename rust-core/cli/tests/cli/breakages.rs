@@ -138,3 +138,55 @@ fn a_new_guid_is_blocked_until_it_is_restored_or_its_users_follow() {
     edit(&game, SCENE, PREFAB_GUID, OTHER_GUID);
     assert_harmless(&game);
 }
+
+/// Stages a change to the sample, and gives the rules of the blockers that fail the gate.
+fn blockers_after(game: &Game, change: impl FnOnce(&Game)) -> Vec<String> {
+    change(game);
+    game.git(&["add", "--all"]);
+    let report = game.review(&["--staged"]);
+    game.git(&["reset", "--quiet", "--hard"]);
+    let blockers = report.findings.into_iter().filter(|it| it.severity == Severity::Blocker);
+    let rules = Vec::from_iter(blockers.map(|it| it.rule));
+    assert_eq!(report.gate.passed, rules.is_empty());
+    rules
+}
+
+#[test]
+fn a_wrecked_file_is_one_blocker() {
+    let game = sample().committed();
+    let asmdef = "Assets/Scripts/PowerUps/CoinRush.PowerUps.asmdef";
+    let conflict = "{\n<<<<<<< HEAD\n\"dependencies\":{}\n=======\n>>>>>>> b\n}\n";
+    for (path, content, rule) in [
+        (SCENE, "", "damaged-asset"),
+        (SCENE, &game.files.read(SCENE)[..4000], "damaged-asset"),
+        (PREFAB, &"\0".repeat(1700), "damaged-asset"),
+        ("Assets/Scripts/Enemy.cs.meta", "", "damaged-asset"),
+        ("Packages/manifest.json", conflict, "conflict-marker-in-asset"),
+        (asmdef, "{ \"name\": \"CoinRush.PowerUps\",\n", "invalid-definition-file"),
+    ] {
+        assert_eq!(blockers_after(&game, |it| it.files.write(path, content)), [rule], "{path}");
+    }
+    let delete = |it: &Game| _ = it.git(&["rm", "--quiet", SCENE, &format!("{SCENE}.meta")]);
+    assert!(blockers_after(&game, delete).contains(&"missing-build-scene".to_owned()));
+}
+
+#[test]
+fn a_script_that_stops_being_a_component_is_a_blocker() {
+    let game = sample().committed();
+    let text = game.files.read(ENEMY);
+    let abstracted = text.replace("public class Enemy", "public abstract class Enemy");
+    for script in [abstracted, format!("/*{text}*/"), String::new()] {
+        let rules = blockers_after(&game, |it| it.files.write(ENEMY, &script));
+        assert!(rules.contains(&"missing-script-class".to_owned()), "{rules:?} for {script}");
+    }
+}
+
+#[test]
+fn a_half_typed_line_is_a_blocker_and_hides_no_other() {
+    let game = sample().committed();
+    let rules = blockers_after(&game, |game| {
+        edit(game, ENEMY, "speed", "pace");
+        edit(game, ENEMY, "if (isPaused) return;", "if (isPaused) return; foo bar baz");
+    });
+    assert_eq!(rules, ["lost-serialized-value", "syntax-error"]);
+}

@@ -89,6 +89,15 @@ pub(super) fn affected_assets<'a>(
         found.extend(own.filter(holds_one).map(Asset::path));
     }
 
+    let (old_code, new_code) = (&versions.old.project, &versions.new.project);
+    for path in versions.paths() {
+        if AssetKind::of_file(path) == AssetKind::Scene {
+            found.extend(new.build_scenes().map(|list| list.path));
+        } else if old_code.script_content(path) != new_code.script_content(path) {
+            guids.extend(new.guid_of(path));
+        }
+    }
+
     for script in versions.files.values().flat_map(|file| scripts_started_anew(versions, file)) {
         found.extend(new.using_script(script).into_iter().map(Asset::path));
     }

@@ -42,7 +42,9 @@ pub(super) static RULE: Rule = Rule {
 /// The GUID that an asset had before the change, if no asset has it now and some still use it.
 pub(super) fn lost_guid<'a>(cx: &Context<'a>, asset: Asset<'a>) -> Option<(Guid, Vec<Use<'a>>)> {
     let old = cx.before?.asset(asset.path()).filter(|it| it.kind() != AssetKind::Meta)?.guid()?;
-    let is_unclear = |meta: Asset<'_>| meta.head().map_or(true, |head| head.has_conflict);
+    let is_unclear = |meta: Asset<'_>| {
+        meta.head().map_or(true, |head| head.has_conflict) || !meta.damage().is_empty()
+    };
     if cx.assets().find(old).is_some() || asset.meta().is_some_and(is_unclear) {
         return None;
     }

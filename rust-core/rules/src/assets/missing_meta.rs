@@ -16,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
 
         Commit the `.meta` file that Unity made on the author's machine. Never write one by hand. A
         folder, and a file that nothing can refer to, is a minor finding. A place whose `.meta`
-        files the root's `.gitignore` names is left alone.",
+        files a `.gitignore` file names is left alone.",
     flagged_example: "
         //- Assets/Hero.png
         //- Assets/Hero.png.meta (absent)

@@ -2,6 +2,7 @@
 
 mod changed_guid;
 mod conflict_marker_in_asset;
+mod damaged_asset;
 mod dangling_reference;
 mod duplicate_file_id;
 mod duplicate_guid;
@@ -9,16 +10,20 @@ mod empty_reference_used;
 mod missing_build_scene;
 mod missing_component_used;
 mod missing_meta;
+mod missing_script_class;
 mod orphaned_meta;
 mod start_up;
 mod uses;
 
 use linesman_unity::assets::Asset;
 
+pub(crate) use self::conflict_marker_in_asset::conflict_in;
 use crate::Rule;
 
 pub(crate) const RULES: &[&Rule] = &[
+    &damaged_asset::RULE,
     &dangling_reference::RULE,
+    &missing_script_class::RULE,
     &changed_guid::RULE,
     &duplicate_guid::RULE,
     &missing_meta::RULE,

@@ -3,6 +3,7 @@
 mod assemblies;
 mod assembly_reference_cycle;
 mod conflicting_assembly_definition;
+mod invalid_definition_file;
 mod manifest;
 mod package_outside_repository;
 mod unknown_assembly_reference;
@@ -13,6 +14,7 @@ mod vulnerable_editor_version;
 use crate::Rule;
 
 pub(crate) const RULES: &[&Rule] = &[
+    &invalid_definition_file::RULE,
     &conflicting_assembly_definition::RULE,
     &assembly_reference_cycle::RULE,
     &unknown_assembly_reference::RULE,

@@ -1,6 +1,6 @@
 //! Finds the same type or value on the old side of a change, and tells Unity of a former name.
 
-use linesman_csharp::{FileId, Type, TypeDef};
+use linesman_csharp::{FileId, Type, TypeDef, TypeKind};
 use linesman_unity::assets::{Field, StoredValue};
 use linesman_unity::stored_element;
 
@@ -18,8 +18,8 @@ pub(super) fn old_types_in<'a>(
     old.source_types().filter(move |it| it.files().any(|file| old.file(file).path == path))
 }
 
-/// The same type before the change, which may have had another name, namespace or file. None if
-/// either version is too broken to compare.
+/// The same type before the change, which may have had another name, namespace or file. None for an
+/// enum with a broken line, whose numbers are then unknown.
 pub(super) fn old_type<'a>(cx: &Context<'a>, ty: TypeDef<'a>) -> Option<TypeDef<'a>> {
     let (before, file) = (cx.before?, ty.files().next()?);
     let path = &cx.program().file(file).path;
@@ -42,7 +42,17 @@ pub(super) fn old_type<'a>(cx: &Context<'a>, ty: TypeDef<'a>) -> Option<TypeDef<
         only(gone.filter(|&old| names(old) == names(ty)))
     };
     let old = unchanged.or_else(by_script).or_else(moved).or_else(renamed)?;
-    (old.kind() == ty.kind() && !old.has_syntax_error() && !ty.has_syntax_error()).then_some(old)
+    let is_unclear =
+        ty.kind() == TypeKind::Enum && (old.has_syntax_error() || ty.has_syntax_error());
+    (old.kind() == ty.kind() && !is_unclear).then_some(old)
+}
+
+/// False only if no declaration in the type's scripts has changed.
+pub(super) fn may_have_changed<'a>(cx: &Context<'a>, before: Before<'a>, ty: TypeDef<'a>) -> bool {
+    ty.files().map(|file| cx.program().file(file)).any(|new| {
+        let old = before.project.script_at(before.old_path(&new.path));
+        old.is_none_or(|old| before.project.program().file(old).outline != new.outline)
+    })
 }
 
 /// What the same object held in the same place before the change.

@@ -5,8 +5,9 @@ use linesman_csharp::{Member, MemberKind, TypeDef};
 use crate::prelude::*;
 
 /// The library's table has every method of these that an asset can name.
-const PLAIN_BASES: [&str; 6] = [
+const PLAIN_BASES: [&str; 7] = [
     "System.Object",
+    "System.ValueType",
     "UnityEngine.Behaviour",
     "UnityEngine.Component",
     "UnityEngine.MonoBehaviour",
@@ -23,7 +24,7 @@ pub(super) fn methods_named<'a>(
 ) -> Option<Vec<Member<'a>>> {
     let property = name.strip_prefix("set_");
     let is_unclear = |it: TypeDef<'a>| {
-        it.has_syntax_error()
+        it.may_lack_members()
             || it.files().any(|file| cx.has_uncompiled_mention(file, property.unwrap_or(name)))
     };
     if class.assembly().is_none()

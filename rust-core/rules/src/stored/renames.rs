@@ -1,13 +1,23 @@
-//! Tells a renamed field from one that was deleted while another was added.
+//! Tells a field that was renamed or moved from one that was deleted while another was added.
 
 use std::collections::BTreeSet;
 
 use linesman_csharp::{Member, MemberKind, Modifiers, Semantics, TypeDef};
 
-use super::history::only;
+use super::history::{item_type, may_have_changed, old_type, only};
 use super::retypes::is_same_type;
 use crate::Before;
 use crate::prelude::*;
+
+/// A serialized field from before the change, whose part a field now plays.
+pub(super) struct Predecessor<'a> {
+    pub field: Member<'a>,
+    pub likeness: Likeness,
+    /// The class, as it is now, whose objects stored the old field.
+    pub holder: TypeDef<'a>,
+    /// Whether the new field is in another object, so that no former name can lead to it.
+    pub is_moved: bool,
+}
 
 /// How surely an old field and a new one are the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,52 +40,132 @@ pub(super) fn is_variable(member: Member<'_>) -> bool {
     }
 }
 
-/// The serialized field of `old_class` that `field` was before the change.
-pub(super) fn predecessor<'a>(
+/// At most one for each class that may have handed its field over: the field's own class, its
+/// subclasses, and for a new field the classes that use it or had one of its name.
+pub(super) fn predecessors<'a>(
     cx: &Context<'a>,
     before: Before<'a>,
-    old_class: TypeDef<'a>,
     field: Member<'a>,
-) -> Option<(Member<'a>, Likeness)> {
-    let was_stored = |old: &Member<'_>| before.project.is_serialized(*old) == Some(true);
-    let namesake = |class: TypeDef<'a>, of: Member<'_>| {
-        class.all_members_named(of.name()).find(|&it| is_variable(it))
-    };
-    if let Some(old) = namesake(old_class, field) {
-        return was_stored(&old).then_some((old, Likeness::SameName));
-    }
+) -> Vec<Predecessor<'a>> {
     let class = field.owner();
-    let old_members = old_class.self_and_base_classes().flat_map(TypeDef::members);
-    let gone = old_members.filter(was_stored).filter(|&old| namesake(class, old).is_none());
+    let has_changed = |it: &TypeDef<'a>| may_have_changed(cx, before, *it);
+    let mut holders =
+        Vec::from_iter([class].into_iter().chain(class.subtypes().filter(has_changed)));
+    let is_new =
+        has_changed(&class) && old_type(cx, class).is_none_or(|old| namesake(old, field).is_none());
+    if is_new && cx.project.is_serialized(field) == Some(true) {
+        let uses = cx.references(field).into_iter().chain(cx.mentions(class.name()));
+        let users = uses.filter_map(|it| cx.program().enclosing_type(it));
+        let old_program = before.project.program();
+        let files = Vec::from_iter(old_program.files_mentioning(field.name()));
+        let declarers = old_program.source_types().filter(|it| {
+            it.files().any(|file| files.contains(&file)) && namesake(*it, field).is_some()
+        });
+        let others = users.chain(declarers.filter_map(|it| cx.project.class_named(it.full_name())));
+        for other in others {
+            holders.extend((!holders.contains(&other) && has_changed(&other)).then_some(other));
+        }
+    }
+    holders.into_iter().filter_map(|holder| predecessor(cx, before, holder, field)).collect()
+}
+
+fn namesake<'a>(class: TypeDef<'a>, of: Member<'_>) -> Option<Member<'a>> {
+    class.all_members_named(of.name()).find(|&it| is_variable(it))
+}
+
+fn variables(class: TypeDef<'_>) -> impl Iterator<Item = Member<'_>> {
+    let own = class.self_and_base_classes().filter(|it| it.assembly().is_some());
+    own.flat_map(TypeDef::members).filter(|&it| is_variable(it))
+}
+
+/// The class whose fields are stored inside this one's value.
+fn nested_class(field: Member<'_>) -> Option<TypeDef<'_>> {
+    let class = item_type(field.ty()).definition()?;
+    let has_fields = variables(class).next().is_some();
+    (has_fields && !class.derives_from("UnityEngine.Object")).then_some(class)
+}
+
+fn predecessor<'a>(
+    cx: &Context<'a>,
+    before: Before<'a>,
+    holder: TypeDef<'a>,
+    field: Member<'a>,
+) -> Option<Predecessor<'a>> {
+    let old_holder = old_type(cx, holder)?;
+    let was_stored = |old: &Member<'_>| before.project.is_serialized(*old) == Some(true);
+    let is_inherited = holder.self_and_base_classes().any(|it| it == field.owner());
+    if let Some(old) = namesake(old_holder, field).filter(|_| is_inherited) {
+        let is_heir = holder == field.owner()
+            || old.owner() == old_holder && namesake(holder, field) == Some(field);
+        let likeness = Likeness::SameName;
+        return (is_heir && was_stored(&old)).then_some(Predecessor {
+            field: old,
+            likeness,
+            holder,
+            is_moved: false,
+        });
+    }
+    let gone =
+        variables(old_holder).filter(was_stored).filter(|&it| namesake(holder, it).is_none());
     let gone = Vec::from_iter(gone);
-    let added = class.members().filter(|&it| is_variable(it) && namesake(old_class, it).is_none());
-    let added = Vec::from_iter(added);
+    let unpacked = gone.iter().filter_map(|&it| nested_class(it)).flat_map(variables);
+    let unpacked = Vec::from_iter(unpacked.filter(was_stored));
+    let mut added =
+        Vec::from_iter(variables(holder).filter(|&it| namesake(old_holder, it).is_none()));
+    added.extend((!is_inherited).then_some(field));
     let changed = Vec::from_iter(gone.iter().chain(&added).map(|it| it.name()));
-    let old_code = Semantics::new(before.project.program());
-    let likeness = |old: Member<'a>, new: Member<'a>| {
-        let (old_words, new_words) = (words(old.name()), words(new.name()));
-        if old_words.concat() == new_words.concat() {
-            return Some(Likeness::SameName);
-        }
-        if !is_same_type(&old.ty(), &new.ty()) || cx.project.is_serialized(new) != Some(true) {
-            return None;
-        }
-        let (old_uses, new_uses) = (uses(&old_code, old, &changed), uses(cx, new, &changed));
-        let shared = old_words.iter().filter(|word| new_words.contains(word)).count();
-        let is_unused = old_uses.is_empty() && new_uses.is_empty();
-        let extends = shared == old_words.len().min(new_words.len());
-        let takes_its_place = is_unused && old.index() == new.index();
-        let is_one_for_one = takes_its_place && changed.len() == 2;
-        if !old_uses.is_disjoint(&new_uses) || (extends && is_unused) || is_one_for_one {
-            return Some(Likeness::Clear);
-        }
-        (extends || takes_its_place).then_some(Likeness::Likely)
-    };
-    let rated = Vec::from_iter(gone.iter().filter_map(|&old| Some((old, likeness(old, field)?))));
+    let rate = |old, new| likeness(cx, before, [old, new], &changed);
+    let rated = gone.iter().chain(&unpacked).filter_map(|&old| Some((old, rate(old, field)?)));
+    let rated = Vec::from_iter(rated);
     let best = rated.iter().map(|&(_, likeness)| likeness).max()?;
     let (old, _) = only(rated.into_iter().filter(|&(_, likeness)| likeness == best))?;
-    let has_rival = added.iter().any(|&it| it != field && likeness(old, it) >= Some(best));
-    (!has_rival).then_some((old, best))
+    let has_rival = added.iter().any(|&it| it != field && rate(old, it) >= Some(best));
+    let is_moved = !is_inherited || !gone.contains(&old);
+    // Fields of two classes are often somewhat alike.
+    let is_telling = !is_moved || best > Likeness::Likely;
+    (is_telling && !has_rival).then_some(Predecessor {
+        field: old,
+        likeness: best,
+        holder,
+        is_moved,
+    })
+}
+
+/// `changed` are the names of all the fields that went or came.
+fn likeness<'a>(
+    cx: &Context<'a>,
+    before: Before<'a>,
+    [old, new]: [Member<'a>; 2],
+    changed: &[&str],
+) -> Option<Likeness> {
+    let (old_words, new_words) = (words(old.name()), words(new.name()));
+    if old_words.concat() == new_words.concat() {
+        return Some(Likeness::SameName);
+    }
+    // A class that wraps a value stands for it no more than its own field does.
+    let is_wrapper = nested_class(old).is_some() != nested_class(new).is_some();
+    if is_wrapper || cx.project.is_serialized(new) != Some(true) {
+        return None;
+    }
+    let old_uses = uses(&Semantics::new(before.project.program()), old, changed);
+    let new_uses = uses(cx, new, changed);
+    let is_alike_on = |side: usize| {
+        let telling =
+            old_uses.iter().map(|it| &it[side]).filter(|it| it.contains(char::is_alphabetic));
+        telling.into_iter().any(|old| new_uses.iter().any(|new| new[side] == *old))
+    };
+    let is_used_alike = is_alike_on(0) || is_alike_on(1);
+    let is_unused = old_uses.is_empty() && new_uses.is_empty();
+    let shared = old_words.iter().filter(|word| new_words.contains(word)).count();
+    let extends = shared == old_words.len().min(new_words.len());
+    let has_same_type = is_same_type(&old.ty(), &new.ty());
+    let takes_its_place = is_unused && has_same_type && old.index() == new.index();
+    let is_one_for_one = changed.len() == 2 && (takes_its_place || is_used_alike);
+    if !old_uses.is_disjoint(&new_uses) || extends && (is_unused || is_used_alike) || is_one_for_one
+    {
+        return Some(Likeness::Clear);
+    }
+    (extends || takes_its_place).then_some(Likeness::Likely)
 }
 
 /// `m_MoveSpeed` is `move` and `speed`.
@@ -89,7 +179,7 @@ fn words(name: &str) -> Vec<String> {
     spaced.split('_').filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
-/// The code on either side of each use on its line, without the names that the change altered.
+/// The code on either side of each use and its receiver, on its line and without the names that the change altered.
 fn uses<'a>(code: &Semantics<'a>, field: Member<'a>, changed: &[&str]) -> BTreeSet<[String; 2]> {
     let neutral = |text: &str| {
         let is_in_name = |it: char| it.is_alphanumeric() || it == '_';
@@ -98,7 +188,7 @@ fn uses<'a>(code: &Semantics<'a>, field: Member<'a>, changed: &[&str]) -> BTreeS
         String::from_iter(names.chain(signs))
     };
     let around = |used: Node<'a>| {
-        let (text, span) = (used.script().text(), used.name_node().unwrap_or(used).span());
+        let (text, span) = (used.script().text(), used.span());
         let left = text[..span.start as usize].rsplit(['\n', '\r']).next().unwrap_or_default();
         let right = text[span.end as usize..].lines().next().unwrap_or_default();
         [neutral(left), neutral(right)]

@@ -1,6 +1,6 @@
 //! Which class a script's GUID means, and the reverse.
 
-use linesman_csharp::{TypeDef, TypeId, TypeKind};
+use linesman_csharp::{FileId, Modifiers, Node, TypeDef, TypeId, TypeKind};
 use once_cell::sync::OnceCell;
 use rustc_hash::FxHashMap;
 
@@ -12,32 +12,85 @@ use crate::layout::split_path;
 const NAMESPACES: [&str; 7] =
     ["", ".AI", ".Animations", ".Audio", ".Playables", ".Tilemaps", ".Video"];
 
-/// For each script's path, its classes that are neither nested nor generic.
-pub(crate) type ScriptClasses = OnceCell<FxHashMap<String, Vec<TypeId>>>;
+/// For each script's path, its file and its classes that are neither nested nor generic.
+pub(crate) type ScriptClasses = OnceCell<FxHashMap<String, (FileId, Vec<TypeId>)>>;
+
+/// What Unity finds when it loads a script for an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScriptContent {
+    Component,
+    ScriptableObject,
+    Abstract,
+    Static,
+    /// A class that is neither kind of script.
+    PlainClass,
+    NoClass,
+}
 
 impl Project {
     /// The class that Unity takes a script file to be: the one of the same name, or else its only
     /// MonoBehaviour or ScriptableObject.
     pub fn class_in(&self, script_path: &str) -> Option<TypeDef<'_>> {
+        let (_, classes) = self.classes_in(script_path)?;
+        let (stem, _) = split_path(script_path).1.rsplit_once('.')?;
+        let named = classes.iter().filter(|it| it.name() == stem);
+        only(named).or_else(|| only(classes.iter().filter(|&&it| may_attach(it)))).copied()
+    }
+
+    /// None for any other file, and if the answer rests on an unknown base, on code that we cannot
+    /// see, or on Unity's choice between classes.
+    pub fn script_content(&self, script_path: &str) -> Option<ScriptContent> {
+        let (file, classes) = self.classes_in(script_path)?;
+        let class = self.class_in(script_path);
+        let content = match class {
+            None if classes.into_iter().any(may_attach) => return None,
+            None => ScriptContent::NoClass,
+            Some(it) if it.modifiers().contains(Modifiers::STATIC) => ScriptContent::Static,
+            Some(it) if it.modifiers().contains(Modifiers::ABSTRACT) => ScriptContent::Abstract,
+            Some(it) if it.derives_from("UnityEngine.MonoBehaviour") => {
+                return Some(ScriptContent::Component);
+            }
+            Some(it) if it.derives_from("UnityEngine.ScriptableObject") => {
+                return Some(ScriptContent::ScriptableObject);
+            }
+            Some(it) if may_attach(it) => return None,
+            Some(_) => ScriptContent::PlainClass,
+        };
+        let has_open_head = |part: Node<'_>| {
+            let first_member = part.children().find(|it| it.member_declaration().is_some());
+            let end = first_member.map_or(part.span().end, |it| it.span().start);
+            part.script().has_conditions_in(linesman_schema::Span::new(part.span().start, end))
+        };
+        let script = self.program().script(file)?;
+        let mut parts = class
+            .into_iter()
+            .flat_map(TypeDef::self_and_base_classes)
+            .flat_map(TypeDef::declarations);
+        let is_seen = script.syntax_errors().is_empty()
+            && !script.uncompiled().any(|it| script.text()[it.range()].contains("class"))
+            && !parts.any(has_open_head);
+        is_seen.then_some(content)
+    }
+
+    fn classes_in(&self, script_path: &str) -> Option<(FileId, Vec<TypeDef<'_>>)> {
         let program = self.program();
         let by_path = self.script_classes.get_or_init(|| {
-            let mut by_path = FxHashMap::<_, Vec<_>>::default();
+            let mut by_file = FxHashMap::from_iter(program.files().map(|it| (it, Vec::new())));
             let plain =
                 program.source_types().filter(|it| it.outer().is_none() && !it.is_generic());
             for class in plain.filter(|it| it.kind() == TypeKind::Class) {
-                for file in class.files() {
-                    by_path.entry(program.file(file).path.clone()).or_default().push(class.id());
-                }
+                class.files().for_each(|file| by_file.entry(file).or_default().push(class.id()));
             }
-            by_path.values_mut().for_each(Vec::dedup);
-            by_path
+            by_file.values_mut().for_each(Vec::dedup);
+            by_file.into_iter().map(|it| (program.file(it.0).path.clone(), it)).collect()
         });
-        let classes = by_path.get(script_path)?.iter().map(|&id| program.type_def(id));
-        let (stem, _) = split_path(script_path).1.rsplit_once('.')?;
-        let may_attach =
-            |it: &TypeDef<'_>| it.derives_from("UnityEngine.Object") || it.has_unknown_base();
-        only(classes.clone().filter(|it| it.name() == stem))
-            .or_else(|| only(classes.filter(may_attach)))
+        let (file, classes) = by_path.get(script_path)?;
+        Some((*file, classes.iter().map(|&id| program.type_def(id)).collect()))
+    }
+
+    /// The script at a path.
+    pub fn script_at(&self, path: &str) -> Option<FileId> {
+        Some(self.classes_in(path)?.0)
     }
 
     /// None for a class in a DLL or an absent package.
@@ -94,6 +147,10 @@ pub(super) fn using_any<'a>(assets: &'a super::Assets, scripts: &[Guid]) -> Vec<
     found.sort_unstable_by_key(|asset| asset.index());
     found.dedup();
     found
+}
+
+fn may_attach(class: TypeDef<'_>) -> bool {
+    class.derives_from("UnityEngine.Object") || class.has_unknown_base()
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {

@@ -49,7 +49,10 @@ pub enum Unread {
     Absent,
     Binary,
     LfsPointer,
+    /// Or it ends before its first object.
     Empty,
+    /// Text that a failed write has left with zero bytes.
+    Zeroed,
     TooLarge,
     Failed(String),
 }
@@ -104,7 +107,22 @@ impl Yaml {
         }
         let yaml = Self::scan(text)?;
         let is_meta = AssetKind::of_file(path) == AssetKind::Meta;
-        if is_meta || yaml.documents().next().is_some() { Ok(yaml) } else { Err(Unread::Binary) }
+        if is_meta || yaml.documents().next().is_some() {
+            return Ok(yaml);
+        }
+        let is_only_header = yaml.text().starts_with('%') && yaml.top().children().next().is_none();
+        Err(if is_only_header { Unread::Empty } else { Unread::Binary })
+    }
+}
+
+impl Unread {
+    /// For a file that is no text, given its start. Unity's binary format starts with a few zero
+    /// bytes, but not with this many.
+    pub fn of_binary(bytes: &[u8]) -> Self {
+        const ZEROS: usize = 32;
+        let is_zeroed = bytes.iter().take(ZEROS).all(|&byte| byte == 0)
+            || ["%YAML", "fileFormatVersion"].iter().any(|it| bytes.starts_with(it.as_bytes()));
+        if is_zeroed { Self::Zeroed } else { Self::Binary }
     }
 }
 
@@ -116,6 +134,7 @@ impl fmt::Display for Unread {
             Self::Binary => f.write_str("not saved as text"),
             Self::LfsPointer => f.write_str("a Git LFS pointer"),
             Self::Empty => f.write_str("empty"),
+            Self::Zeroed => f.write_str("filled with zero bytes"),
             Self::TooLarge => write!(f, "over {} MB or 16 million lines", MAX_ASSET_BYTES >> 20),
             Self::Failed(error) => write!(f, "unreadable ({error})"),
         }
@@ -131,6 +150,6 @@ impl AssetFiles for InMemory {
 
     fn read(&self, path: &str) -> Result<String, Unread> {
         let text = self.0.get(path).ok_or(Unread::Absent)?;
-        if text.contains('\0') { Err(Unread::Binary) } else { Ok(text.clone()) }
+        if text.contains('\0') { Err(Unread::of_binary(text.as_bytes())) } else { Ok(text.clone()) }
     }
 }

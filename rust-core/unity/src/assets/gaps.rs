@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::{AssetKind, Assets, Guid, PACKAGE_CACHE};
 use crate::UnityVersion;
+use crate::layout::folders_above;
 
 /// Until then, UI and networking were DLLs in the Editor's own folder.
 const ALL_IN_PACKAGES_SINCE: UnityVersion = UnityVersion::new(2019, 2);
@@ -45,20 +46,27 @@ impl Assets {
         })
     }
 
-    /// The line of the root's `.gitignore` that keeps a file or folder out of git.
-    pub fn ignored_by(&self, path: &str) -> Option<&str> {
-        let read = || {
+    /// The line of a `.gitignore` file that keeps a file or folder out of git.
+    pub fn ignored_by(&self, path: &str) -> Option<String> {
+        // A local package can lie anywhere.
+        let folders = folders_above(path).filter(|_| !Path::new(path).has_root());
+        let mut verdicts = folders.filter_map(|folder| {
+            let patterns =
+                self.text(format!("{folder}/.gitignore").trim_start_matches('/')).ok()?;
             let mut builder = GitignoreBuilder::new("");
             // Like git, pass over a pattern that is not valid.
-            self.text(".gitignore").ok()?.lines().for_each(|it| _ = builder.add_line(None, it));
-            builder.build().ok()
-        };
-        // A local package can lie anywhere.
-        let path = Some(Path::new(path)).filter(|it| !it.has_root())?;
-        match self.gitignore.get_or_init(read).as_ref()?.matched_path_or_any_parents(path, true) {
-            Match::Ignore(pattern) => Some(pattern.original()),
-            Match::None | Match::Whitelist(_) => None,
-        }
+            patterns.lines().for_each(|it| _ = builder.add_line(None, it));
+            let inside = path[folder.len()..].trim_start_matches('/');
+            match builder.build().ok()?.matched_path_or_any_parents(inside, true) {
+                Match::Ignore(pattern) if folder.is_empty() => {
+                    Some(Some(pattern.original().into()))
+                }
+                Match::Ignore(pattern) => Some(Some(format!("{folder}/{}", pattern.original()))),
+                Match::Whitelist(_) => Some(None),
+                Match::None => None,
+            }
+        });
+        verdicts.next()?
     }
 
     fn absent_package(&self) -> Option<String> {

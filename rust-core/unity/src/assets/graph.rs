@@ -7,11 +7,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::yaml::{GAME_OBJECT, PREFAB_INSTANCE};
+use super::yaml::{GAME_OBJECT, PREFAB_INSTANCE, TRANSFORMS};
 use super::{Asset, Document, Field};
 
 pub(super) const REMOVALS: [&str; 2] = ["m_RemovedComponents", "m_RemovedGameObjects"];
-const TRANSFORMS: [u32; 2] = [4, 224];
 const MAX_NESTING: usize = 32;
 /// Nesting multiplies, so that a few small prefabs could otherwise fill the memory.
 const MAX_OBJECTS: usize = 2_000_000;

@@ -11,8 +11,9 @@ use super::{AssetFiles, Document, Field, Guid, Unread, Yaml};
 const ANIMATION_CLIP: u32 = 74;
 
 /// The code that decides what a head holds. A cache is valid only for the same.
-pub const HEAD_FORMAT: [&str; 5] = [
+pub const HEAD_FORMAT: [&str; 6] = [
     include_str!("head.rs"),
+    include_str!("damage.rs"),
     include_str!("files.rs"),
     include_str!("yaml/mod.rs"),
     include_str!("yaml/field.rs"),
@@ -37,6 +38,9 @@ pub struct Head {
     pub has_clip_events: bool,
     pub has_conflict: bool,
     pub has_duplicate_ids: bool,
+    pub(super) may_be_damaged: bool,
+    /// Unity ends every file with one.
+    pub lacks_last_line_end: bool,
     /// False if no script's field or override has a value that could be a key or a password.
     pub may_hold_secret: bool,
     /// Hashes, for `may_name`.
@@ -71,6 +75,8 @@ impl Head {
             methods: distinct(head.methods),
             has_conflict: !yaml.conflict_lines().is_empty(),
             has_duplicate_ids: !yaml.duplicate_ids().is_empty(),
+            may_be_damaged: yaml.damage().next().is_some(),
+            lacks_last_line_end: !yaml.text().ends_with(['\n', '\r']),
             names: distinct(names),
             ..head
         }

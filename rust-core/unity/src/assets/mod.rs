@@ -8,6 +8,7 @@ mod animation;
 mod asset;
 mod calls;
 mod classes;
+mod damage;
 mod files;
 mod gaps;
 mod graph;
@@ -25,7 +26,6 @@ mod yaml;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ignore::gitignore::Gitignore;
 use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -37,6 +37,8 @@ pub use animation::{
 pub use asset::Asset;
 pub use calls::{CallMode, CallState, EventCall};
 pub(crate) use classes::ScriptClasses;
+pub use classes::ScriptContent;
+pub use damage::Damage;
 pub use files::{AssetFiles, AssetKind, InMemory, Listing, MAX_ASSET_BYTES, Unread};
 pub use guid::Guid;
 pub use head::{HEAD_FORMAT, Head};
@@ -68,7 +70,6 @@ pub struct Assets {
     targeted_players: OnceCell<linesman_csharp::Builds>,
     gap: OnceCell<Option<String>>,
     meta_habit: OnceCell<bool>,
-    gitignore: OnceCell<Option<Gitignore>>,
     unread: Mutex<BTreeMap<String, Unread>>,
 }
 
@@ -93,7 +94,6 @@ impl Assets {
             targeted_players: OnceCell::new(),
             gap: OnceCell::new(),
             meta_habit: OnceCell::new(),
-            gitignore: OnceCell::new(),
             unread: Mutex::default(),
         }
     }

@@ -122,7 +122,7 @@ impl Project {
             None => self.class_of(object),
         };
         let is_known = |it: TypeDef<'_>| match it.assembly() {
-            Some(_) => !it.has_syntax_error(),
+            Some(_) => !it.may_lack_members(),
             None => FIELDLESS_BASES.iter().any(|name| it.is(name)),
         };
         class.is_some_and(|it| {

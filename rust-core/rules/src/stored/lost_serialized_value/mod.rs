@@ -1,12 +1,12 @@
 use std::collections::BTreeSet;
 
 use linesman_csharp::{Member, TypeDef, TypeKind};
-use linesman_unity::assets::{StoredValue, Written};
+use linesman_unity::assets::{Field, StoredValue, Written};
 use linesman_unity::is_writable_instance_field;
 
-use super::history::{add_attribute, old_type};
+use super::history::add_attribute;
 use super::initial::is_initial;
-use super::renames::{Likeness, is_variable, predecessor};
+use super::renames::{Likeness, Predecessor, is_variable, predecessors};
 use super::retypes::{is_dropped, is_same_type};
 use crate::Before;
 use crate::prelude::*;
@@ -27,10 +27,13 @@ pub(super) static RULE: Rule = Rule {
     fix: Some(Safety::Safe),
     explanation: "
         Scenes and prefabs store a field's value under the field's name. If the field is renamed,
-        becomes an auto-property, stops being serialized or gets a type that cannot hold the value,
+        moves into another class, becomes an auto-property, stops being serialized or gets a type that cannot hold the value,
         Unity drops the value without a word, and every object falls back to the initial one.
 
-        Give a renamed field `[FormerlySerializedAs]`. This rule runs only when a change is
+        Give a renamed field `[FormerlySerializedAs]`. For a moved one, keep the old field until its
+        values are copied.
+
+        Scope: This rule runs only when a change is
         reviewed. It is quiet if the field is deleted or marked `[NonSerialized]`, if the assets
         were updated with it, and if they hold only the initial value.",
     flagged_example: "
@@ -65,6 +68,8 @@ struct Versions<'a> {
     before: Before<'a>,
     old: Member<'a>,
     new: Member<'a>,
+    /// The class, as it is now, whose objects stored the old field.
+    holder: TypeDef<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,9 +83,24 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     let before = cx.before?;
     node.whole_declaration().parent().filter(|it| it.kind().is_type_declaration())?;
     let new = cx.program().enclosing_member(node).filter(|&it| is_variable(it))?;
-    let class = Some(new.owner()).filter(|it| it.kind() != TypeKind::Interface)?;
-    let (old, likeness) = predecessor(cx, before, old_type(cx, class)?, new)?;
-    let field = Versions { before, old, new };
+    if new.owner().kind() == TypeKind::Interface {
+        return None;
+    }
+    predecessors(cx, before, new).into_iter().find_map(|predecessor| {
+        let Predecessor { field: old, likeness, holder, is_moved } = predecessor;
+        let field = Versions { before, old, new, holder };
+        if is_moved { field.left_behind(cx, node) } else { dropped(cx, node, &field, likeness) }
+    })
+}
+
+/// For a field that is still in the same object.
+fn dropped<'a>(
+    cx: &Context<'a>,
+    node: Node<'a>,
+    field: &Versions<'a>,
+    likeness: Likeness,
+) -> Option<Fault<'a>> {
+    let Versions { before, old, .. } = *field;
     let cause = field.cause(cx)?;
     let severity = field.severity(cx, cause)?;
 
@@ -103,7 +123,7 @@ impl<'a> Versions<'a> {
     fn cause(&self, cx: &Context<'a>) -> Option<Cause> {
         let is_serialized = cx.project.is_serialized(self.new)?;
         let old_names = self.before.project.stored_names(self.old);
-        if old_names.iter().all(|name| reads(cx, self.new.owner(), name)) {
+        if old_names.iter().all(|name| reads(cx, self.holder, name)) {
             let is_heir =
                 is_serialized && cx.project.stored_names(self.new).contains(&old_names[0]);
             let is_retyped = is_heir && !is_same_type(&self.old.ty(), &self.new.ty());
@@ -138,7 +158,7 @@ impl<'a> Versions<'a> {
     fn loses(&self, cx: &Context<'a>, cause: Cause, value: &StoredValue<'a>) -> bool {
         let is_unread = match cause {
             Cause::Retyped => is_dropped(cx, &self.old.ty(), &self.new.ty(), value),
-            _ => !reads(cx, self.new.owner(), &value.name) && !self.is_migrated(cx, value),
+            _ => !reads(cx, self.holder, &value.name) && !self.is_migrated(cx, value),
         };
         is_unread
             && self.still_has_holder(cx, value)
@@ -178,6 +198,34 @@ impl<'a> Versions<'a> {
             }
             depth => depth.is_some_and(|depth| new.len() >= depth),
         }
+    }
+
+    /// For a field that is now in another object. Its values are kept only if someone has copied
+    /// them, so they are taken from before the change: a save since has dropped them.
+    fn left_behind(&self, cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
+        let copies = cx.project.stored_values(self.new).values;
+        let lose = |old: StoredValue<'a>| {
+            let asset = cx.assets().get(self.before.new_path(old.asset.path()))?;
+            let object = asset.object(old.object?.id())?;
+            let is_copy = |new: &StoredValue<'_>| {
+                let is_set_here = new.object == Some(object)
+                    && is_initial(cx.project, self.new, new) == Some(false);
+                is_set_here || new.value.map(content) == old.value.map(content)
+            };
+            let is_lost = cx.project.is_left_over(object, &old.path)
+                && self.is_initial(cx, Cause::Renamed, &old) != Some(true)
+                && !copies.iter().any(is_copy);
+            let kept = object.value(&old.path).filter(|it| it.asset() == asset);
+            let line = kept.map_or(object.line(), |it| it.field.line());
+            is_lost.then_some(StoredValue { asset, line, ..old })
+        };
+        let mut stored = self.before.project.stored_values(self.old);
+        stored.values = stored.values.into_iter().filter_map(lose).collect();
+        let stakes = describe_stored(self.old.name(), &stored)?;
+        let message =
+            format!("Moving `{}` to `{}` loses its values: {stakes}.", self.old, self.new);
+        let suggestion = "Keep the old field until its values are copied, or set them again and commit those assets too.";
+        Some(Fault::new(node.name_node()?, message, suggestion).with_stored(&stored))
     }
 
     /// An asset that Unity saved after the rename has the new name, with the initial value.
@@ -247,6 +295,10 @@ impl<'a> Versions<'a> {
         let safety = if is_clear { Safety::Safe } else { Safety::Review };
         Some(add_attribute(cx, declaration, FORMER_NAME, &Vec::from_iter(names), safety))
     }
+}
+
+fn content(value: Field<'_>) -> Vec<&str> {
+    [value].into_iter().chain(value.descendants()).map(Field::raw).collect()
 }
 
 /// Whether some field of the class may take what is stored under a name.

@@ -156,3 +156,66 @@ fn migrated_assets_are_clean() {
         //- Assets/Cave.unity\nGuard = Assets/Enemy.prefab:\n  Enemy/Boss:Mover.speed: 9\n  Enemy/Boss:Mover._speed: 9";
     clean(&RULE, &(speed("public float _speed;") + migrated));
 }
+
+#[test]
+fn a_new_type_that_cannot_hold_the_value_loses_it_whatever_the_name() {
+    for new in [
+        "public int [|speed|];",
+        "public float[] [|speed|];",
+        "public double [|moveSpeed|] = 3; float Step() => (float)moveSpeed * 2;",
+        "public double [|pace|] = 3; float Step() => (float)pace * 2;",
+    ] {
+        assert_eq!(flagged(&RULE, &speed(new))[0].severity, Severity::Blocker, "{new}");
+    }
+    let offset = |stored| case("public Vector3 offset;", stored, "public Vector2 [|offset|];");
+    flagged(&RULE, &offset("offset: {x: 1, y: 2, z: 3}"));
+    clean(&RULE, &offset("offset: {x: 1, y: 2, z: 0}"));
+    let lamps = |stored| case("public Light lamp;", stored, "public List<Light> [|lamp|];");
+    flagged(&RULE, &lamps("lamp: <Enemy/Boss:Light>"));
+    clean(&RULE, &lamps("lamp:\n- <Enemy/Boss:Light>"));
+}
+
+#[test]
+fn a_field_that_moves_into_or_out_of_a_nested_class_loses_its_value() {
+    let nested = "[Serializable] public class Stats { public float [|speed|] = 3; } \
+        public Stats stats; float Step() => stats.speed * 2;";
+    assert_eq!(
+        flagged(&RULE, &speed(nested))[0].message,
+        "Moving `Mover.speed` to `Stats.speed` loses its values: `speed` is stored in 1 prefab; Enemy/Boss holds 7.5."
+    );
+    let saved = |value| {
+        speed(nested)
+            + "\n//- Assets/Enemy.prefab\nEnemy/Boss:\n  Mover:\n    stats:\n      speed: "
+            + value
+    };
+    flagged(&RULE, &saved("3"));
+    clean(&RULE, &saved("7.5"));
+    flagged(&RULE, &case(nested, "stats:\n  speed: 7.5", "public float [|speed|] = 3;"));
+}
+
+#[test]
+fn a_field_that_moves_to_a_base_class_or_another_script_is_followed() {
+    let with = |mover: &str, other: &str| {
+        let scripts = format!("class Mover : {mover}\n//- Assets/Body.cs\nclass Body : {other}");
+        speed("").replace("class Mover : MonoBehaviour {  }", &scripts)
+    };
+    let pulled_up = "Body { float Step() => pace * 2; }";
+    let found = flagged(&RULE, &with(pulled_up, "MonoBehaviour { public float [|pace|] = 3; }"));
+    assert_eq!((found[0].severity, found[0].fix.is_some()), (Severity::Blocker, true));
+    flagged(&RULE, &with("Body {}", "MonoBehaviour { protected float [|speed|]; }"));
+    flagged(&RULE, &with("MonoBehaviour {}", "MonoBehaviour { public float [|speed|]; }"));
+
+    let user = "MonoBehaviour { public Body body; float Step() => body.pace * 2; }";
+    let shared = with(user, "ScriptableObject { public float [|pace|]; }");
+    flagged(&RULE, &shared);
+    clean(&RULE, &(shared + "\n//- Assets/Boss.asset\nBody:\n  pace: 7.5"));
+}
+
+#[test]
+fn a_broken_line_hides_no_rename() {
+    for broken in ["void Update() { foo bar baz }", "\npublic float hea\n"] {
+        let renamed = speed(&format!("{broken} public float [|_speed|];"));
+        let renamed = renamed.replace("Mover.cs", "Broken.cs").replace("  Mover:", "  Broken:");
+        flagged(&RULE, &renamed);
+    }
+}

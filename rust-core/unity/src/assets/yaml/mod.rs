@@ -15,6 +15,7 @@ pub use field::{Field, ManagedReference, Reference};
 use super::Unread;
 
 pub(super) const GAME_OBJECT: u32 = 1;
+pub(super) const TRANSFORMS: [u32; 2] = [4, 224];
 pub(super) const MONO_BEHAVIOUR: u32 = 114;
 pub(super) const PREFAB_INSTANCE: u32 = 1001;
 
