@@ -170,9 +170,11 @@ fn is_listed(kind: Kind) -> bool {
         || matches!(kind, K::ConstructorInitializer | K::Catch | K::Finally | K::Designation)
 }
 
-/// A missing token may be one that the grammar hides, and then shows only on its parent.
+/// A missing token may be one that the grammar hides, and then shows only on its parent. The walk
+/// does not enter a literal.
 fn is_faulty(node: tree_sitter::Node<'_>) -> bool {
     node.is_error()
+        || (node.has_error() && node.kind().ends_with("_literal"))
         || (node.has_error() && !node.children(&mut node.walk()).any(|child| child.has_error()))
 }
 

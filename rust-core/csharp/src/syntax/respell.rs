@@ -8,7 +8,7 @@ use super::tokens::{Token, tokens};
 
 /// The grammar takes these for keywords wherever one could stand.
 const CONTEXTUAL: [&str; 11] =
-    ["and", "await", "extension", "managed", "not", "or", "scoped", "var", "when", "yield"];
+    ["and", "extension", "managed", "nint", "not", "nuint", "or", "scoped", "var", "when", "yield"];
 /// No keyword comes before one of these.
 const AFTER_A_NAME: &str = ". , ; : ) ] } = += -= *= /= |= &= ??= == != && || ? ?? =>";
 /// Nor, in code that makes sense, do `async` and `await` come before one of these.

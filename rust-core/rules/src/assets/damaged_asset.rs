@@ -98,8 +98,8 @@ fn describe(asset: Asset<'_>, damage: Damage<'_>) -> (Option<u32>, String) {
 fn cut_by_the_change<'a>(cx: &Context<'a>, asset: Asset<'a>) -> Option<Damage<'a>> {
     let old = cx.before?.asset(asset.path())?;
     asset.kind().is_yaml().then(|| asset.head().ok())?.filter(|it| it.lacks_last_line_end)?;
-    let text = asset.text().ok()?;
-    let lost = old.text().ok()?.strip_prefix(text)?;
+    let [old, text] = [old.text().ok()?, asset.text().ok()?].map(|it| it.replace('\r', ""));
+    let lost = old.strip_prefix(text.as_str())?;
     let is_cut = !lost.trim().is_empty();
     is_cut.then(|| Damage::CutOff { line: text.lines().count() as u32 })
 }

@@ -122,8 +122,8 @@ fn predecessor<'a>(
     let has_rival = added.iter().any(|&it| it != field && rate(old, it) >= Some(best));
     let is_moved = !is_inherited || !gone.contains(&old);
     // Fields of two classes are often somewhat alike.
-    let is_telling = !is_moved || best > Likeness::Likely;
-    (is_telling && !has_rival).then_some(Predecessor {
+    let is_certain = !is_moved || best > Likeness::Likely;
+    (is_certain && !has_rival).then_some(Predecessor {
         field: old,
         likeness: best,
         holder,
@@ -150,8 +150,7 @@ fn likeness<'a>(
     let old_uses = uses(&Semantics::new(before.project.program()), old, changed);
     let new_uses = uses(cx, new, changed);
     let is_alike_on = |side: usize| {
-        let telling =
-            old_uses.iter().map(|it| &it[side]).filter(|it| it.contains(char::is_alphabetic));
+        let telling = old_uses.iter().map(|it| &it[side]).filter(|it| is_telling(it));
         telling.into_iter().any(|old| new_uses.iter().any(|new| new[side] == *old))
     };
     let is_used_alike = is_alike_on(0) || is_alike_on(1);
@@ -168,6 +167,11 @@ fn likeness<'a>(
     (extends || takes_its_place).then_some(Likeness::Likely)
 }
 
+/// Signs and a leading keyword stand beside any field.
+fn is_telling(code: &str) -> bool {
+    !matches!(code.trim_matches(|it: char| !it.is_alphanumeric()), "" | "if" | "return" | "while")
+}
+
 /// `m_MoveSpeed` is `move` and `speed`.
 fn words(name: &str) -> Vec<String> {
     let (mut spaced, mut previous) = (String::new(), '_');
@@ -179,8 +183,9 @@ fn words(name: &str) -> Vec<String> {
     spaced.split('_').filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
-/// The code on either side of each use and its receiver, on its line and without the names that the change altered.
+/// The code on either side of each use and its receiver, in its line and statement, without the names that the change altered.
 fn uses<'a>(code: &Semantics<'a>, field: Member<'a>, changed: &[&str]) -> BTreeSet<[String; 2]> {
+    const ENDS: [char; 5] = ['\n', '\r', ';', '{', '}'];
     let neutral = |text: &str| {
         let is_in_name = |it: char| it.is_alphanumeric() || it == '_';
         let names = text.split(|it| !is_in_name(it)).filter(|name| !changed.contains(name));
@@ -189,8 +194,8 @@ fn uses<'a>(code: &Semantics<'a>, field: Member<'a>, changed: &[&str]) -> BTreeS
     };
     let around = |used: Node<'a>| {
         let (text, span) = (used.script().text(), used.span());
-        let left = text[..span.start as usize].rsplit(['\n', '\r']).next().unwrap_or_default();
-        let right = text[span.end as usize..].lines().next().unwrap_or_default();
+        let left = text[..span.start as usize].rsplit(ENDS).next().unwrap_or_default();
+        let right = text[span.end as usize..].split(ENDS).next().unwrap_or_default();
         [neutral(left), neutral(right)]
     };
     code.references(field).into_iter().map(around).collect()
