@@ -1,14 +1,16 @@
-//! Fingerprints all the code that decides a review's result, so that no other build's is recalled.
+//! Fingerprints all the code that decides a review's result, so that no other build's is taken from the cache.
 
 use std::error::Error;
 
 use walkdir::WalkDir;
 
-const INPUTS: [&str; 7] = [
+const INPUTS: [&str; 9] = [
     "src",
+    "../analysis/src",
     "../csharp/src",
     "../rules/src",
     "../schema/src",
+    "../secrets/src",
     "../unity/api",
     "../unity/src",
     "../workspace/src",

@@ -33,8 +33,11 @@ impl<'a> Changes<'a> {
     fn is_edited(&self, declaration: Node<'_>) -> bool {
         let old = self.last_commit.get_or_init(|| {
             let root = &self.code.open.root;
-            let comparison =
-                Comparer::new(&Change::Changed).compare(root, Default::default(), self.cancel);
+            let comparison = Comparer::new(&Change::Changed, &root.path).compare(
+                root,
+                Default::default(),
+                self.cancel,
+            );
             comparison.ok()?.olds.into_iter().next()
         });
         let Some(old) = old else { return false };

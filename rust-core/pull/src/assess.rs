@@ -1,17 +1,14 @@
 //! All that is found out about a pull request before anything is posted.
 
-use std::collections::{BTreeMap, HashSet};
-
 use linesman_assistant::explain::explain;
 use linesman_assistant::review::{ModelReview, ReviewedMembers};
-use linesman_formats::RepositoryPaths;
 use linesman_review::on_workers;
 use linesman_schema::protocol::ReviewRequest;
 use linesman_schema::{
-    Change, ExplainRequest, Explanation, GateNote, ModelUse, Proposal, Report, Result, RunOutcome,
-    Settings, Verdict,
+    Change, ExplainRequest, Explanation, ModelUse, Proposal, Report, Result, RunOutcome, Settings,
+    Verdict,
 };
-use linesman_workspace::{WorkingTree, baseline, discover, paths, proposed_files, settings};
+use linesman_workspace::{WorkingTree, discover, proposed_files, settings};
 
 use crate::inline::{self, Placed};
 use crate::record::Record;
@@ -36,20 +33,15 @@ pub(crate) fn run(job: &Job<'_>, earlier: &Record) -> Result<Assessment> {
         no_cache: job.request.afresh,
         ..ReviewRequest::default()
     };
-    let (mut report, members) = review(job, &request, earlier)?;
+    let (report, members) = review(job, &request, earlier)?;
     let changed = repository.changed_files(&proposal)?;
-    let unreviewed = unreviewed_scripts(&report, &changed);
-    warn_of_absent_projects(&mut report, &unreviewed, &proposal);
-    let touches_policy = note_policy_changes(&mut report);
 
     let tests = (!job.request.test_results.is_empty())
         .then(|| explain_tests(job, &report, (&request, &proposal)));
     let has_passed =
         |tests: &Result<Explanation>| tests.as_ref().is_ok_and(|it| it.outcome == RunOutcome::Ok);
     let may_approve = report.verdict == Verdict::Approve
-        && !touches_policy
-        && unreviewed.is_empty()
-        && report.stats.suppressed == 0
+        && report.change.as_ref().is_some_and(|change| change.approvable)
         && tests.as_ref().is_none_or(has_passed)
         && in_every_project(job, (&request, &proposal), |base, _| base.gate.approve)?;
     let files_url = job.site.files_url(&proposal.head);
@@ -73,48 +65,6 @@ fn review(
     let model = ModelReview::new(choice)?.of_pull_request(intent, known);
     let (report, members) = model.run_and_recall(request, job.cancel, job.progress)?;
     Ok((report, Some(members)))
-}
-
-/// The changed ones that are excluded, generated, skipped or in no project.
-fn unreviewed_scripts<'a>(
-    report: &Report,
-    changed: &'a BTreeMap<String, String>,
-) -> Vec<&'a String> {
-    let places = RepositoryPaths::new(&report.root);
-    let reviewed: HashSet<_> = report.reviewed.iter().map(|path| places.of(path)).collect();
-    changed.keys().filter(|path| paths::is_script(path) && !reviewed.contains(*path)).collect()
-}
-
-/// Projects are looked for on disk, where another branch may be checked out.
-fn warn_of_absent_projects(report: &mut Report, unreviewed: &[&String], proposal: &Proposal) {
-    let places = RepositoryPaths::new(&report.root);
-    let in_projects = report.change.iter().flat_map(|change| &change.files);
-    let in_projects: HashSet<_> = in_projects.map(|file| places.of(&file.path)).collect();
-    let is_absent =
-        |path: &&String| !in_projects.contains(*path) && !proposal.repository.join(path).exists();
-    if let Some(path) = unreviewed.iter().copied().find(is_absent) {
-        let message = format!(
-            "{path} was not reviewed, as it is in no project of this checkout. Check the pull \
-             request's branch out."
-        );
-        let warning = GateNote { rule: "not-checked-out".into(), message, findings: Vec::new() };
-        report.gate.warnings.push(warning);
-        report.verdict = linesman_review::verdict(&report.gate, report.has_problem);
-    }
-}
-
-/// Whether there are any.
-fn note_policy_changes(report: &mut Report) -> bool {
-    let is_policy = |path: &&String| {
-        let name = path.rsplit('/').next().unwrap_or(path);
-        [Settings::FILE_NAME, baseline::FILE_NAME, ".editorconfig"].contains(&name)
-    };
-    let files = report.change.iter().flat_map(|change| &change.files);
-    let files = files.flat_map(|file| file.old_path.iter().chain([&file.path])).filter(is_policy);
-    let notes: Vec<_> =
-        files.map(|it| format!("The change to {it} takes effect once it is merged.")).collect();
-    report.notes.extend_from_slice(&notes);
-    !notes.is_empty()
 }
 
 fn explain_tests(

@@ -17,6 +17,8 @@ pub use nunit::{Case, TestMode, TestReport};
 pub use redact::{HIDDEN, anonymise, redact};
 pub use text::cut_short;
 
+use crate::text::LineFeeds;
+
 const OPENING_BYTES: u64 = 1024;
 
 pub enum Content {
@@ -47,7 +49,8 @@ pub fn read(input: impl Read, on_case: &mut dyn FnMut(Case)) -> io::Result<Conte
     let is_rich_text =
         [&b"<color"[..], b"<b>", b"<i>", b"<size"].iter().any(|it| start.starts_with(it));
     let is_xml = start.starts_with(b"<") && !is_rich_text;
-    let input = BufReader::with_capacity(64 * 1024, Cursor::new(opening).chain(input));
+    let input =
+        BufReader::with_capacity(64 * 1024, LineFeeds::new(Cursor::new(opening).chain(input)));
     if is_xml { nunit::read(input, on_case) } else { log::read(input).map(Content::Log) }
 }
 

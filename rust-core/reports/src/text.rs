@@ -1,8 +1,46 @@
 //! Bounded pieces of a stream, and their text.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read};
 
 use linesman_schema::decode;
+
+/// A stream whose lines all end in LF, whether they ended in LF, CRLF or CR. A run of CRs before
+/// an LF, which a second conversion to CRLF leaves, is one line end.
+pub(crate) struct LineFeeds<R> {
+    input: io::BufReader<R>,
+    /// The CRs that were read last. What they mean depends on the next byte.
+    returns: usize,
+}
+
+impl<R: Read> LineFeeds<R> {
+    pub(crate) fn new(input: R) -> Self {
+        Self { input: io::BufReader::with_capacity(64 * 1024, input), returns: 0 }
+    }
+}
+
+impl<R: Read> Read for LineFeeds<R> {
+    fn read(&mut self, output: &mut [u8]) -> io::Result<usize> {
+        while self.input.fill_buf()?.first() == Some(&b'\r') {
+            self.input.consume(1);
+            self.returns += 1;
+        }
+        let available = self.input.buffer();
+        if available.first() == Some(&b'\n') {
+            self.returns = 0;
+        }
+        if self.returns > 0 {
+            let length = self.returns.min(output.len());
+            output[..length].fill(b'\n');
+            self.returns -= length;
+            return Ok(length);
+        }
+        let available = &available[..available.len().min(output.len())];
+        let length = memchr::memchr(b'\r', available).unwrap_or(available.len());
+        output[..length].copy_from_slice(&available[..length]);
+        self.input.consume(length);
+        Ok(length)
+    }
+}
 
 /// Each line is decoded on its own, so that one in another encoding garbles no other. Control
 /// characters are dropped.

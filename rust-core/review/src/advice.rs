@@ -8,9 +8,10 @@ use linesman_schema::{
     AllowedModels, Cancel, Category, ContentHash, FileStatus, Finding, NotReviewed, Result,
     TraceStep,
 };
-use linesman_workspace::{Origin, WorkingTree, read_text, settings};
+use linesman_workspace::{Origin, WorkingTree, paths, read_text, settings};
 
-use crate::coverage::Role;
+use crate::account::{Gap, Status};
+use crate::coverage::Inclusion;
 use crate::outcome::Outcome;
 use crate::project::ProjectReview;
 use crate::{OpenProject, baseline};
@@ -69,7 +70,7 @@ pub(crate) fn consult(
     // A restriction holds from the moment that it is saved, or proposed.
     let newer = if review.is_staged() {
         Some(settings::load(&WorkingTree::new(&open.root.path))?)
-    } else if review.is_proposed() {
+    } else if review.has_base_branch() {
         Some(settings::load(review.source.as_ref())?)
     } else {
         None
@@ -79,7 +80,8 @@ pub(crate) fn consult(
         policy.allow = AllowedModels::max(policy.allow, newer.model.allow);
         policy.never_send.extend(newer.model.never_send);
     }
-    let scripts = outcome.scripts.iter().filter_map(|(path, _)| assignment(review, path, outcome));
+    let scripts = outcome.account.with_status(&Status::Checked).filter(|it| paths::is_script(it));
+    let scripts = scripts.filter_map(|path| assignment(review, path, outcome));
     let advice = adviser(&Brief {
         open: &open,
         assignments: scripts.collect(),
@@ -94,11 +96,13 @@ pub(crate) fn consult(
     baseline::apply(review, &mut own)?;
     outcome.findings.extend(own.findings);
     outcome.accepted += own.accepted;
-    for (path, script) in &mut outcome.scripts {
+    for (path, script) in &mut outcome.account.files {
         script.content_hash = advice.texts.get(path).cloned().or(script.content_hash.take());
         script.suppressed += advice.suppressed.iter().filter(|it| *it == path).count() as u32;
     }
-    outcome.not_reviewed.extend(advice.not_reviewed);
+    for NotReviewed { path, reason } in advice.not_reviewed {
+        outcome.account.add_gap(&path, Gap::Unread(reason));
+    }
     outcome.notes.extend(advice.notes);
     outcome.trace.extend(advice.trace);
     Ok(())
@@ -115,7 +119,7 @@ fn assignment(review: &ProjectReview<'_>, path: &str, outcome: &Outcome) -> Opti
             Some(OldScript { text: read_text(old.source.as_ref(), &path).ok()?, path })
         });
     }
-    let is_named = review.coverage.role(path, &Origin::by_place(path)) == Role::Named;
+    let is_named = review.coverage.of(path, &Origin::by_place(path)) == Inclusion::Named;
     let is_named = is_named && outcome.change.is_none();
     let categories = review.job.selection.categories(&review.settings, is_named);
     (!categories.is_empty()).then(|| Assignment { path: path.to_owned(), categories, before })

@@ -2,6 +2,7 @@ use std::sync::{Mutex, PoisonError};
 
 use linesman_schema::protocol::{Progress, ReviewRequest};
 use linesman_schema::{Cancel, Result};
+use linesman_workspace::Comparer;
 use rayon::prelude::*;
 
 use crate::selection::Selection;
@@ -15,6 +16,11 @@ pub(crate) struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// None unless a change is reviewed.
+    pub(crate) fn comparer(&self) -> Option<Comparer<'_>> {
+        Some(Comparer::new(self.request.change.as_ref()?, &self.request.directory))
+    }
+
     pub(crate) fn start(&self, step: &str, total: usize) {
         self.report(step, 0, total);
     }

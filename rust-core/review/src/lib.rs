@@ -1,12 +1,15 @@
 //! The rule review: scope, findings, gate and fixes.
 
+mod account;
 mod advice;
 mod allowance;
-mod assets;
+mod audit;
 mod baseline;
 mod change;
+mod check;
 mod coverage;
 pub mod edits;
+mod encoding;
 mod fix;
 mod gate;
 mod improved;
@@ -15,9 +18,11 @@ mod loaded;
 mod open;
 mod outcome;
 mod project;
-mod recall;
+mod result_cache;
 mod rule_sets;
 mod selection;
+mod shape;
+mod whole;
 mod wording;
 mod workers;
 
@@ -25,7 +30,7 @@ use std::time::Instant;
 
 use linesman_schema::protocol::{Progress, ReviewRequest};
 use linesman_schema::{Cancel, Report, Result};
-use linesman_workspace::{Comparer, discover};
+use linesman_workspace::discover;
 
 use crate::advice::Checked;
 pub use crate::advice::{Advice, Adviser, Assignment, Brief, OldScript};
@@ -66,7 +71,7 @@ pub fn review_with(
         let found = discover(request, cancel)?;
         outcome.record("discover", count(found.scopes.len(), "project"), started);
         // A mistake in the last project's settings is reported before the first is fixed.
-        let (opening, mut comparer) = (Instant::now(), request.change.as_ref().map(Comparer::new));
+        let (opening, mut comparer) = (Instant::now(), job.comparer());
         let open = |scope| ProjectReview::new(&job, scope, &found.base, comparer.as_mut());
         let projects = found.scopes.iter().map(open).collect::<Result<Vec<_>>>()?;
         if request.change.is_some() {
@@ -81,11 +86,12 @@ pub fn review_with(
                 checked.extend(adviser.map(|_| Checked { project, findings: findings() }));
                 part
             } else {
-                recall::recall_or_review(review)?
+                result_cache::review(review)?
             };
             if !request.fix {
                 baseline::apply(review, &mut part)?;
             }
+            gate::check_loosening(review, &mut part)?;
             parts.push(part);
         }
         let conclude = |parts: Vec<Outcome>| -> Result<Report> {
@@ -94,6 +100,7 @@ pub fn review_with(
                 gate::check_limits(review, &mut part)?;
                 outcome.add(part, &review.scope.root.path, &found);
             }
+            change::account_for_elsewhere(request, &found, &mut outcome)?;
             Ok(outcome.into_report(&found, started))
         };
         if let Some(adviser) = adviser {

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use linesman_analysis::Analysis;
-use linesman_csharp::{AssemblyId, FileId, SourceFile};
+use linesman_csharp::{AssemblyId, FileId, Script, SourceFile};
 use linesman_schema::{Result, Source};
 use linesman_unity::{Layout, Project};
 use linesman_workspace::{
     AssetReader, FactReader, Facts, Inventory, ListedScript, Origin, cache_folder, paths,
 };
 
-use crate::coverage::{Exclusion, Role};
+use crate::coverage::{Exclusion, Inclusion};
 use crate::outcome::Outcome;
 use crate::project::ProjectReview;
 use crate::wording::count;
@@ -21,20 +21,21 @@ use crate::workers::isolated;
 pub(crate) struct Loaded {
     pub project: Analysis,
     pub source: Arc<dyn Source>,
+    /// Where its files were looked for.
+    folders: Vec<String>,
     /// The folders and scripts that are someone else's.
     pub libraries: Vec<String>,
-    scripts: HashMap<String, (FileId, Role)>,
-    /// The scripts that could not be read, and why.
-    pub skipped: BTreeMap<String, String>,
+    scripts: HashMap<String, (FileId, Inclusion)>,
+    /// The scripts, folders and settings that are not in the index, and why, unless by design.
+    pub skipped: BTreeMap<String, (Inclusion, Option<String>)>,
+    /// What is unknown of the project as a whole.
+    pub notes: Vec<String>,
 }
 
 /// What a version is loaded for.
 pub(crate) enum Reading<'a> {
     Whole,
-    /// Only what happens to the `changed` files is worth a word.
-    NewSide {
-        changed: &'a BTreeSet<String>,
-    },
+    NewSide,
     /// All but the `differing` scripts are taken over from the new side.
     OldSide {
         new: &'a Loaded,
@@ -50,100 +51,101 @@ impl Loaded {
         outcome: &mut Outcome,
     ) -> Result<Self> {
         let started = Instant::now();
-        let Inventory { scripts, libraries, layout, unreadable, notes } =
+        let Inventory { folders, scripts, libraries, layout, unreadable, notes } =
             Inventory::take(review.scope, source.as_ref(), review.job.cancel)?;
-        outcome.notes.extend(notes);
+        let mut skipped = BTreeMap::new();
         for entry in unreadable {
-            let role = review.coverage.role(&entry.path, &Origin::by_place(&entry.path));
-            let role = reading.told(&entry.path, &role);
-            outcome.skip(entry.path, entry.reason, role);
+            let inclusion = review.coverage.of(&entry.path, &Origin::by_place(&entry.path));
+            skipped.insert(entry.path, (inclusion, Some(entry.reason)));
         }
         outcome.record("list", count(scripts.len(), "script"), started);
 
         let mut wanted = Vec::with_capacity(scripts.len());
         for ListedScript { path, origin } in scripts {
-            let role = review.coverage.role(&path, &origin);
-            if origin == Origin::Streamed && !role.is_reviewed() {
-                outcome.count_if_excluded(reading.told(&path, &role));
+            let inclusion = review.coverage.of(&path, &origin);
+            if origin == Origin::Streamed && !inclusion.is_reviewed() {
+                skipped.insert(path, (inclusion, None));
             } else {
-                wanted.push((layout.assembly_of(&path), path, role));
+                wanted.push((layout.assembly_of(&path), path, inclusion));
             }
         }
         let facts = read(review, source, reading, &layout, &wanted, outcome)?;
 
         let started = Instant::now();
         review.job.start("Indexing", 0);
-        let (mut files, mut scripts, mut skipped) = (Vec::new(), HashMap::new(), BTreeMap::new());
-        for ((assembly, path, mut role), facts) in wanted.into_iter().zip(facts) {
-            if role == Role::Found && facts.has_generated_header {
-                role = Role::Excluded(Exclusion::Generated);
+        let (mut files, mut scripts) = (Vec::new(), HashMap::new());
+        for ((assembly, path, mut inclusion), facts) in wanted.into_iter().zip(facts) {
+            if inclusion == Inclusion::Found && facts.has_generated_header {
+                inclusion = Inclusion::Excluded(Exclusion::Generated);
             }
-            let told = reading.told(&path, &role);
-            outcome.count_if_excluded(told);
             match facts.parsed {
                 Ok((outline, script)) => {
-                    scripts.insert(path.clone(), (FileId(files.len() as u32), role));
+                    scripts.insert(path.clone(), (FileId(files.len() as u32), inclusion));
                     files.push(SourceFile { path, assembly, outline, script });
                 }
-                Err(reason) => {
-                    skipped.insert(path.clone(), reason.clone());
-                    outcome.skip(path, reason, told);
-                }
+                Err(reason) => _ = skipped.insert(path, (inclusion, Some(reason))),
             }
         }
         let cache = cache_folder(&review.scope.root).filter(|_| !review.job.request.no_cache);
         let assets = AssetReader::new(review.scope, source, cache.as_deref(), review.job.cancel);
-        let project = Analysis::new(Project::new(layout, files).with_assets(Arc::new(assets)));
+        let assets = Arc::new(assets.with_history(&review.history));
+        let project = Analysis::new(Project::new(layout, files).with_assets(assets));
         outcome.record("index", count(scripts.len(), "script"), started);
-        Ok(Self { project, source: Arc::clone(source), libraries, scripts, skipped })
+        let source = Arc::clone(source);
+        Ok(Self { project, source, folders, libraries, scripts, skipped, notes })
     }
 
-    /// Every file that rules can run on.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &str> {
+    /// Every script in the index.
+    pub(crate) fn scripts(&self) -> impl Iterator<Item = (&str, &Inclusion)> {
         let program = self.project.program();
-        program.files().map(|file| program.file(file).path.as_str())
+        let paths = program.files().map(|file| program.file(file).path.as_str());
+        paths.map(|path| (path, &self.scripts[path].1))
     }
 
-    pub(crate) fn role(&self, path: &str) -> Option<&Role> {
-        self.scripts.get(path).map(|(_, role)| role)
+    /// Only for a script in the index.
+    pub(crate) fn inclusion(&self, path: &str) -> Option<&Inclusion> {
+        self.scripts.get(path).map(|(_, inclusion)| inclusion)
     }
 
-    /// The files that are reviewed.
-    pub(crate) fn subjects(&self) -> impl Iterator<Item = &str> {
-        self.files().filter(|path| self.is_subject(path))
+    /// Has a script reviewed that would be left out.
+    pub(crate) fn include(&mut self, path: &str) {
+        if let Some((_, inclusion @ Inclusion::Excluded(_))) = self.scripts.get_mut(path) {
+            *inclusion = Inclusion::Included;
+        }
     }
 
     pub(crate) fn is_subject(&self, path: &str) -> bool {
-        self.role(path).is_some_and(Role::is_reviewed)
+        self.inclusion(path).is_some_and(Inclusion::is_reviewed)
+    }
+
+    /// Whether a file or folder is among the project's, or holds some of them.
+    pub(crate) fn touches(&self, path: &str) -> bool {
+        self.folders.iter().any(|it| paths::is_within(path, it) || paths::is_within(it, path))
     }
 
     pub(crate) fn script_at(&self, path: &str) -> Option<FileId> {
         self.scripts.get(path).map(|&(file, _)| file)
     }
 
+    pub(crate) fn script(&self, path: &str) -> Option<&Script> {
+        self.project.program().script(self.script_at(path)?)
+    }
+
     /// Empty for no script.
-    pub(crate) fn text_of(&self, file: Option<FileId>) -> &str {
-        file.and_then(|file| self.project.program().script(file)).map_or("", |it| it.text())
+    pub(crate) fn text_of(&self, path: Option<&str>) -> &str {
+        path.and_then(|path| self.script(path)).map_or("", Script::text)
     }
 }
 
 impl Reading<'_> {
-    /// The role under which the report speaks of a file or folder.
-    fn told<'r>(&self, path: &str, role: &'r Role) -> &'r Role {
-        let Self::NewSide { changed } = self else { return role };
-        let from_here = changed.range(path.to_owned()..);
-        let mut namesakes = from_here.take_while(|file| file.starts_with(path));
-        if namesakes.any(|file| paths::is_within(file, path)) { role } else { &Role::Context }
-    }
-
     fn taken_over(&self, path: &str, layout: &Layout, assembly: AssemblyId) -> Option<Facts> {
         let Self::OldSide { new, differing } = self else { return None };
-        let (file, role) = new.scripts.get(path).filter(|_| !differing.contains(path))?;
+        let (file, inclusion) = new.scripts.get(path).filter(|_| !differing.contains(path))?;
         let SourceFile { outline, script, .. } = new.project.program().file(*file);
         let is_parsed_alike =
             new.project.assembly_of(*file).defines == layout.assembly(assembly).defines;
         is_parsed_alike.then(|| Facts {
-            has_generated_header: *role == Role::Excluded(Exclusion::Generated),
+            has_generated_header: *inclusion == Inclusion::Excluded(Exclusion::Generated),
             was_cached: true,
             ran_out_of_time: false,
             parsed: Ok((Arc::clone(outline), Arc::clone(script))),
@@ -156,22 +158,22 @@ fn read(
     source: &Arc<dyn Source>,
     reading: &Reading<'_>,
     layout: &Layout,
-    wanted: &[(AssemblyId, String, Role)],
+    wanted: &[(AssemblyId, String, Inclusion)],
     outcome: &mut Outcome,
 ) -> Result<Vec<Facts>> {
     let (started, job) = (Instant::now(), review.job);
     let cache = cache_folder(&review.scope.root).filter(|_| !job.request.no_cache);
     let reader = FactReader::new(source, layout, &review.settings, cache.as_deref(), job.cancel);
-    let facts = job.each("Reading scripts", wanted, |(assembly, path, role)| {
+    let facts = job.each("Reading scripts", wanted, |(assembly, path, inclusion)| {
         reading.taken_over(path, layout, *assembly).unwrap_or_else(|| {
-            isolated(path, || reader.read(path, *assembly, role.is_reviewed()))
+            isolated(path, || reader.read(path, *assembly, *inclusion != Inclusion::Context))
                 .unwrap_or_else(Facts::refused)
         })
     });
     // What a change leaves unused may be in use on disk, and is dropped only to bound the cache.
     let drops_unused = match reading {
         Reading::Whole => true,
-        Reading::NewSide { .. } => reader.is_cache_bloated(),
+        Reading::NewSide => reader.is_cache_bloated(),
         Reading::OldSide { .. } => false,
     };
     reader.finish(drops_unused && facts.is_ok());

@@ -48,7 +48,8 @@ impl OpenProject {
             let review = ProjectReview::new(&job, scope, &found.base, None)?;
             let unused = &mut Outcome::default();
             let loaded = Loaded::new(&review, &review.source, &Reading::Whole, unused)?;
-            let subjects = loaded.subjects().map(str::to_owned).collect();
+            let subjects =
+                loaded.scripts().filter(|it| it.1.is_reviewed()).map(|it| it.0.into()).collect();
             Ok((Self::of(&review, loaded.project), subjects))
         })
     }

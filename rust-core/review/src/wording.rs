@@ -1,9 +1,11 @@
 //! The report's sentences.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use linesman_schema::{Finding, Settings, Severity};
+use linesman_schema::{Finding, Gate, Settings, Severity};
 
+use crate::account::Status;
 use crate::coverage::Exclusion;
 use crate::outcome::Outcome;
 
@@ -40,29 +42,37 @@ pub fn tally(findings: &[Finding]) -> String {
     found.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-pub(crate) fn summary(outcome: &Outcome) -> String {
-    let found = tally(&outcome.findings);
-    let files = match (outcome.scripts.len(), outcome.assets.len()) {
-        (scripts, 0) => count(scripts, "script"),
-        (0, assets) => count(assets, "asset"),
-        (scripts, assets) => format!("{} and {}", count(scripts, "script"), count(assets, "asset")),
+/// `causes` are those of the gate's warnings. Where they alone decide the verdict, they come first.
+pub(crate) fn summary(outcome: &Outcome, gate: &Gate, causes: &[String]) -> String {
+    let (found, account) = (tally(&outcome.findings), &outcome.account);
+    let files = match [true, false].map(|scripts| account.listed(scripts).count()) {
+        [scripts, 0] => count(scripts, "script"),
+        [0, assets] => count(assets, "asset"),
+        [scripts, assets] => format!("{} and {}", count(scripts, "script"), count(assets, "asset")),
     };
-    let changed_files = outcome.change.as_ref().map(|change| change.files.len());
-    let mut sentences = vec![match (outcome.reviewed().next().is_none(), found.is_empty()) {
-        (_, true) if changed_files == Some(0) => "Nothing has changed.".to_owned(),
-        (_, true) if let Some(files) = changed_files => {
-            format!("No new problems in {}.", count(files, "changed file"))
-        }
-        (true, false) => format!("{found}."),
-        (true, true) => "No script was reviewed.".to_owned(),
-        (false, true) if outcome.accepted > 0 => format!("No new problems in {files}."),
-        (false, true) => format!("No problems found in {files}."),
-        (false, false) => format!("{found} in {files}."),
+    let causes = causes.join(", ");
+    let new = if outcome.change.is_some() || outcome.accepted > 0 { "new " } else { "" };
+    let unchecked = account.with_status(&Status::Unchecked).count();
+    let changed = outcome.change.as_ref().map(|change| change.files.len().max(unchecked));
+    let failed = BTreeSet::from_iter(gate.failures.iter().map(|failure| &failure.rule));
+    let mut sentences = vec![match changed {
+        _ if !found.is_empty() => format!("{found} in {files}."),
+        _ if !gate.passed => format!("The gate failed: {}.", first_few(failed)),
+        _ if !causes.is_empty() => format!("Not approved: {causes}."),
+        Some(0) if account.files.is_empty() => "Nothing has changed.".to_owned(),
+        Some(0) => "Nothing in the project has changed.".to_owned(),
+        Some(all) if all == unchecked => "Nothing to check.".to_owned(),
+        Some(all) => format!("No new problems in {}.", count(all, "changed file")),
+        None if outcome.accepted > 0 => format!("No new problems in {files}."),
+        None => format!("No problems found in {files}."),
     }];
-    let broken = outcome.scripts.iter().filter(|(_, it)| !it.syntax_error_lines.is_empty());
+    if !causes.is_empty() && (!found.is_empty() || !gate.passed) {
+        sentences.push(format!("{}{}.", causes[..1].to_uppercase(), &causes[1..]));
+    } else if !causes.is_empty() && account.reviewed().next().is_some() {
+        sentences.push(format!("The rules found no {new}problem in what they could check."));
+    }
     for (number, noun, what) in [
-        (outcome.not_reviewed.len(), "file", "not reviewed"),
-        (broken.count(), "script", "with syntax errors"),
+        (unchecked, "changed file", "of a kind that no rule reads"),
         (outcome.fixed, "fix", "applied"),
         (outcome.not_fixed.len(), "file", "could not be fixed"),
     ] {
@@ -73,24 +83,19 @@ pub(crate) fn summary(outcome: &Outcome) -> String {
 
 pub(crate) fn notes(outcome: &Outcome, stray_scripts: usize) -> Vec<String> {
     let mut notes = outcome.not_fixed.clone();
-    let mut excluded = outcome.excluded.clone();
+    let mut excluded: Vec<_> = outcome.account.exclusions().collect();
     excluded.sort();
-    notes.extend(excluded.chunk_by(|a, b| a == b).map(|alike| left_out(&alike[0], alike.len())));
+    notes.extend(excluded.chunk_by(|a, b| a == b).map(|alike| left_out(alike[0], alike.len())));
     if stray_scripts > 0 {
         let scripts = count(stray_scripts, "script");
         notes.push(format!("Left out {scripts} in no Unity project or package."));
     }
-    let uncompiled = outcome.scripts.iter().filter_map(|(path, script)| {
+    let uncompiled = outcome.account.files.iter().filter_map(|(path, script)| {
         script.first_uncompiled_line.map(|line| format!("{path}:{line}"))
     });
     let uncompiled = first_few(uncompiled);
     if !uncompiled.is_empty() {
         notes.push(format!("Skipped `#if` branches that no known build compiles: {uncompiled}."));
-    }
-    let unknown = outcome.not_indexed.iter().map(|file| format!("{} ({})", file.path, file.reason));
-    let unknown = first_few(unknown);
-    if !unknown.is_empty() {
-        notes.push(format!("The types in these files are unknown: {unknown}."));
     }
     notes.extend_from_slice(&outcome.notes);
     notes
@@ -107,6 +112,9 @@ fn left_out(exclusion: &Exclusion, scripts: usize) -> String {
         }
         Exclusion::Streamed => {
             format!("{} in StreamingAssets, which Unity does not compile", count(scripts, "script"))
+        }
+        Exclusion::NotCompiled => {
+            format!("{} that Unity does not compile", count(scripts, "script"))
         }
         Exclusion::OutsideRoot => {
             format!("{} in local packages outside the project", count(scripts, "script"))

@@ -89,6 +89,11 @@ impl Rule {
         unindent(self.flagged_example).contains(CHANGE)
     }
 
+    /// Whether it is given every file and folder, rather than the code of scripts.
+    pub fn checks_assets(&self) -> bool {
+        matches!(self.check, Check::Assets(_))
+    }
+
     /// By its id or an alias, in any letter case.
     pub(crate) fn is_named(&self, name: &str) -> bool {
         [self.id].iter().chain(self.aliases).any(|own| own.eq_ignore_ascii_case(name))

@@ -36,6 +36,16 @@ pub struct Proposal {
 pub struct ChangeSummary {
     /// The old side, in words: "HEAD (1a2b3c4)".
     pub against: String,
+    /// The old side's commit, abbreviated. Null unless it is exactly one.
+    #[serde(default)]
+    pub commit: Option<String>,
+    /// How many changed files are of kinds whose content no rule reads, such as textures.
+    #[serde(default)]
+    pub unchecked_files: u32,
+    /// Whether the verdict can stand in for a person's approval: it is `approve`, no changed code
+    /// went unread, no finding is suppressed, and the gate's own files are untouched.
+    #[serde(default)]
+    pub approvable: bool,
     /// Lines added to or removed from the scripts that are reviewed.
     pub changed_code_lines: u32,
     /// Sorted by path.

@@ -51,6 +51,11 @@ impl FileEncoding {
         self.encoding.name()
     }
 
+    /// Whether the bytes alone do not prove it.
+    pub fn is_guessed(self) -> bool {
+        !self.has_bom && self.encoding != UTF_8
+    }
+
     pub fn encode(self, text: &str) -> Result<Vec<u8>, TextError> {
         let text = if self.has_bom { format!("\u{feff}{text}") } else { text.to_owned() };
         // encoding_rs does not write UTF-16.

@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use linesman_schema::{Cancel, Source, decode};
-use linesman_unity::assets::{AssetFiles, AssetKind, HEAD_FORMAT, Head, Listing, Unread};
+use linesman_unity::assets::{AssetFiles, AssetKind, Guid, HEAD_FORMAT, Head, Listing, Unread};
 use rayon::prelude::*;
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
 use crate::cache::Cache;
 use crate::inventory::code_folders;
 use crate::walk::Walk;
-use crate::{RootKind, Scope, byte_limit, digest};
+use crate::{History, RootKind, Scope, byte_limit, digest};
 
 /// A file over this size is looked at before it is read whole: baked lighting and terrain are big.
 const SMALL_BYTES: u64 = 4 * 1024 * 1024;
-const FIRST_LOOK_BYTES: u64 = 256;
+const FIRST_LOOK_BYTES: usize = 256;
 /// The disk, the index and commits stamp one file differently, and each review uses only one of
 /// them. So records are dropped only once there are this many for each file.
 const RECORDS_PER_FILE: usize = 6;
@@ -25,6 +25,7 @@ pub struct AssetReader {
     source: Arc<dyn Source>,
     scope: Scope,
     cache_folder: Option<PathBuf>,
+    history: Option<Arc<History>>,
     cancel: Cancel,
 }
 
@@ -40,8 +41,13 @@ impl AssetReader {
             source: Arc::clone(source),
             scope: scope.clone(),
             cache_folder: cache_folder.map(Path::to_owned),
+            history: None,
             cancel: cancel.clone(),
         }
+    }
+
+    pub fn with_history(self, history: &Arc<History>) -> Self {
+        Self { history: Some(Arc::clone(history)), ..self }
     }
 
     fn bytes(&self, path: &str) -> Result<Vec<u8>, Unread> {
@@ -51,11 +57,13 @@ impl AssetReader {
         };
         self.cancel.check().map_err(|error| Unread::Failed(error.message))?;
         let limit = byte_limit(path);
-        let size = self.source.info(path).map_err(failed)?.size;
-        if size > SMALL_BYTES {
-            let start = self.source.read(path, FIRST_LOOK_BYTES).map_err(failed)?;
-            decode(&start).map_err(|_| Unread::of_binary(&start))?;
+        let start = self.source.read(path, SMALL_BYTES + 1).map_err(failed)?;
+        if start.len() as u64 <= SMALL_BYTES {
+            return Ok(start);
         }
+        let start = &start[..FIRST_LOOK_BYTES];
+        decode(start).map_err(|_| Unread::of_binary(start))?;
+        let size = self.source.info(path).map_err(failed)?.size;
         let bytes = (size <= limit).then(|| self.source.read(path, limit + 1).map_err(failed));
         bytes.transpose()?.filter(|bytes| bytes.len() as u64 <= limit).ok_or(Unread::TooLarge)
     }
@@ -89,6 +97,10 @@ impl AssetReader {
 impl AssetFiles for AssetReader {
     fn depth_in_repository(&self) -> Option<usize> {
         self.scope.root.depth_in_repository()
+    }
+
+    fn former_path(&self, guid: Guid) -> Option<String> {
+        self.history.as_ref()?.former_path(guid)
     }
 
     fn list(&self) -> Listing {
@@ -139,7 +151,7 @@ impl AssetFiles for AssetReader {
 
 /// Runs parallel work on threads of its own. The caller holds a lazy cell that other workers wait
 /// for. If it waited in its own pool, it could take up a job that needs the same cell, and hang.
-fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub(crate) fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     let threads = rayon::current_num_threads();
     let pool = || ThreadPoolBuilder::new().num_threads(threads);
     let run = || pool().build_scoped(ThreadBuilder::run, |pool| pool.install(work));

@@ -11,12 +11,14 @@ use crate::{RootKind, Scope, paths, read_text, vendored};
 const PLAYER_SETTINGS: &str = "ProjectSettings/ProjectSettings.asset";
 
 pub struct Inventory {
+    /// Where its files are looked for.
+    pub folders: Vec<String>,
     /// Sorted by path.
     pub scripts: Vec<ListedScript>,
     /// The folders and scripts that are someone else's.
     pub libraries: Vec<String>,
     pub layout: Layout,
-    /// Folders and scripts that could not even be listed.
+    /// Folders and scripts that could not even be listed, and the files of the layout that could not be read.
     pub unreadable: Vec<NotReviewed>,
     pub notes: Vec<String>,
 }
@@ -64,7 +66,8 @@ impl Inventory {
             stop_at_projects: scope.root.kind != RootKind::Project,
             cancel,
         };
-        let mut listing = walk.run(&code_folders(scope, source, &mut notes))?;
+        let folders = code_folders(scope, source, &mut notes);
+        let mut listing = walk.run(&folders)?;
         let is_unreadable = |path: &&String| listing.unreadable.iter().any(|u| u.path == **path);
         let named =
             scope.files.iter().filter(|path| paths::is_script(path) && !is_unreadable(path));
@@ -81,13 +84,13 @@ impl Inventory {
         }
         let (scripts, others): (Vec<_>, Vec<_>) =
             listing.files.into_iter().partition(|path| paths::is_script(path));
-        let descriptions = read_all(source, others, &mut notes);
+        let descriptions = read_all(source, others, &mut listing.unreadable);
         let libraries = libraries(&scripts, &listing.folders, &own_names(scope, &descriptions));
         let listed = |path: String| ListedScript { origin: Origin::of(&path, &libraries), path };
         let scripts = scripts.into_iter().map(listed).collect();
         let layout = Layout::new(descriptions);
         notes.extend_from_slice(layout.notes());
-        Ok(Self { scripts, libraries, layout, unreadable: listing.unreadable, notes })
+        Ok(Self { folders, scripts, libraries, layout, unreadable: listing.unreadable, notes })
     }
 }
 
@@ -123,13 +126,13 @@ pub(crate) fn code_folders(
 fn read_all(
     source: &dyn Source,
     files: Vec<String>,
-    notes: &mut Vec<String>,
+    unreadable: &mut Vec<NotReviewed>,
 ) -> Vec<(String, String)> {
     let texts: Vec<_> = files.par_iter().map(|path| read_text(source, path)).collect();
     let readable = |(path, text)| match text {
         Ok(text) => Some((path, text)),
         Err(error) => {
-            notes.push(format!("{path} was not read: {error}."));
+            unreadable.push(NotReviewed { path, reason: format!("it cannot be read: {error}") });
             None
         }
     };

@@ -13,9 +13,12 @@ mod generated;
 mod git;
 mod hook;
 mod inventory;
+mod lfs;
 mod line_coverage;
+mod overlay;
 mod packages;
 pub mod paths;
+mod read_set;
 mod root;
 mod scratch;
 pub mod settings;
@@ -31,7 +34,6 @@ pub mod uninstall;
 mod unsaved;
 mod vendored;
 mod walk;
-mod witness;
 mod working_tree;
 
 use std::fmt::Display;
@@ -40,6 +42,7 @@ use std::io;
 use std::path::Path;
 
 use linesman_schema::{Error, ErrorCode, Source, decode};
+use linesman_unity::Layout;
 use linesman_unity::assets::{AssetKind, MAX_ASSET_BYTES};
 
 pub use assets::AssetReader;
@@ -51,18 +54,19 @@ pub use discovery::{Discovery, Scope, discover, listed_path, settings_root};
 pub use editorconfig::EditorConfigs;
 pub use facts::{FactReader, Facts, keep_scripts_loaded, parse_script};
 pub use generated::has_generated_name;
-pub use git::{Hunk, Remote, Repository, git_version, state_files};
+pub use git::{History, Hunk, Remote, Repository, checked_out, git_version, state_files};
 pub use hook::manage_hook;
 pub use inventory::{Inventory, ListedScript, Origin};
+pub use lfs::{LfsPointer, LfsStore};
 pub use line_coverage::LineCoverage;
 pub use packages::lacks_package;
+pub use read_set::Recording;
 pub use root::{Root, RootKind, git_root};
 pub use scratch::Scratch;
 pub use snapshot::Snapshot;
 pub use text_file::TextFile;
 pub use unsaved::WithUnsaved;
 pub use vendored::looks_vendored;
-pub use witness::Witness;
 pub use working_tree::WorkingTree;
 
 /// The most that is read of any one file that is not YAML.
@@ -71,6 +75,17 @@ const MAX_TEXT_BYTES: u64 = 16 * 1024 * 1024;
 pub fn read_text(source: &dyn Source, path: &str) -> io::Result<String> {
     let bytes = within_limit(byte_limit(path), |limit| source.read(path, limit))?;
     Ok(decode(&bytes).map_err(io::Error::other)?.text)
+}
+
+/// Whether a review reads what is in such a file. Of any other it knows only that it is there.
+pub fn is_reviewable(path: &str) -> bool {
+    const NAMES: [&str; 5] =
+        [".gitignore", ".gitmodules", "manifest.json", "packages-lock.json", "ProjectVersion.txt"];
+    paths::is_script(path)
+        || AssetKind::of_file(path).is_yaml()
+        || Layout::reads(path)
+        || settings::is_policy(path)
+        || NAMES.contains(&paths::file_name(path))
 }
 
 fn byte_limit(path: &str) -> u64 {

@@ -6,10 +6,16 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::packages::{CACHE_IS_REBUILT, is_in_package_cache};
+
+const PREFIX: &str = ".linesman-";
+const RANDOM_CHARACTERS: usize = 6;
+/// No write takes this long, so an older file is one that a killed process left.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
 /// A new, private file in `folder`, under a name that Unity does not import.
 pub fn create(folder: &Path) -> io::Result<NamedTempFile> {
@@ -17,7 +23,22 @@ pub fn create(folder: &Path) -> io::Result<NamedTempFile> {
     options.read(true).write(true).create_new(true);
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    tempfile::Builder::new().prefix(".linesman-").make_in(folder, |path| options.open(path))
+    tempfile::Builder::new()
+        .prefix(PREFIX)
+        .rand_bytes(RANDOM_CHARACTERS)
+        .make_in(folder, |path| options.open(path))
+}
+
+/// Deletes the temporary files in `folder` that a killed process has left.
+pub(crate) fn remove_abandoned(folder: &Path) {
+    let is_ours =
+        |name: &str| name.strip_prefix(PREFIX).is_some_and(|it| it.len() == RANDOM_CHARACTERS);
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_str().is_some_and(is_ours) && age() > Some(ABANDONED_AFTER) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// A reader sees the old file or the new one, whole.

@@ -16,6 +16,8 @@ pub struct TextFile {
     /// With links followed, so that replacing the file keeps them.
     real: PathBuf,
     is_in_package_cache: bool,
+    /// Where its next version is written first: outside `Assets`, so that a crash leaves nothing there.
+    staging_folder: PathBuf,
     bytes: Vec<u8>,
     decoded: Decoded,
 }
@@ -36,14 +38,24 @@ impl TextFile {
         let cannot_read = |error| unreadable(path, &error);
         let real = paths::real(&named).map_err(cannot_read)?;
         let real_root = paths::real(&root).map_err(cannot_read)?;
-        if !real.starts_with(real_root) && !paths::is_script(&real) {
+        if !real.starts_with(&real_root) && !paths::is_script(&real) {
             return Err(outside());
         }
         let bytes =
             within_limit(byte_limit(path), |limit| read_file(&real, limit)).map_err(cannot_read)?;
         let decoded = decode(&bytes).map_err(io::Error::other).map_err(cannot_read)?;
         let is_in_package_cache = is_in_package_cache(&named) || is_in_package_cache(&real);
-        Ok(Self { path: path.to_owned(), real, is_in_package_cache, bytes, decoded })
+        let staging_folder =
+            [real_root.join("Library"), real_root].into_iter().find(|it| it.is_dir());
+        let staging_folder = staging_folder.unwrap_or(root);
+        Ok(Self {
+            path: path.to_owned(),
+            real,
+            is_in_package_cache,
+            staging_folder,
+            bytes,
+            decoded,
+        })
     }
 
     pub fn path(&self) -> &str {
@@ -56,12 +68,13 @@ impl TextFile {
 
     /// Gives every file its new text, in the file's own encoding, or changes none of them.
     pub fn replace_all(changes: &[(&Self, &str)]) -> Result<()> {
-        let staged = changes.iter().map(|(file, text)| file.stage(&file.encode(text)?));
-        let staged = staged.collect::<Result<Vec<_>>>()?;
-        for (done, ((file, _), staged)) in changes.iter().zip(staged).enumerate() {
-            if let Err(error) = file.check_unchanged().and_then(|()| file.commit(staged)) {
+        let encoded = changes.iter().map(|(file, text)| file.encode(text));
+        let encoded = encoded.collect::<Result<Vec<_>>>()?;
+        changes.iter().try_for_each(|(file, _)| file.check_writable())?;
+        for (done, ((file, _), bytes)) in changes.iter().zip(encoded).enumerate() {
+            if let Err(error) = file.check_unchanged().and_then(|()| file.replace(&bytes)) {
                 for (file, _) in &changes[..done] {
-                    file.commit(file.stage(&file.bytes)?)?;
+                    file.replace(&file.bytes)?;
                 }
                 return Err(error);
             }
@@ -80,8 +93,7 @@ impl TextFile {
         encoding.encode(text).map_err(unencodable)
     }
 
-    /// Writes `bytes` beside the file, under a name that Unity does not import.
-    fn stage(&self, bytes: &[u8]) -> Result<TempPath> {
+    fn check_writable(&self) -> Result<()> {
         if self.is_in_package_cache {
             let hint = "Copy the package into the project's Packages folder to change it.";
             return Err(self.unwritable(CACHE_IS_REBUILT).with_hint(hint));
@@ -92,10 +104,22 @@ impl TextFile {
             return Err(self.unwritable("it is read-only").with_hint(hint));
         }
         // A rename needs only the folder's permission, and must not get round the file's.
-        File::options().write(true).open(&self.real).map_err(|error| self.unwritable(error))?;
-        let folder = self.real.parent().unwrap_or(&self.real);
-        write_beside(folder, bytes, &metadata).map_err(|error| {
-            self.unwritable(format!("nothing can be written in its folder ({})", error.kind()))
+        File::options()
+            .write(true)
+            .open(&self.real)
+            .map(drop)
+            .map_err(|error| self.unwritable(error))
+    }
+
+    /// A rename cannot cross from one drive to another, so the last resort is to write beside it.
+    fn replace(&self, bytes: &[u8]) -> Result<()> {
+        let through = |folder: &Path| {
+            staging::remove_abandoned(folder);
+            staging::commit(write_like(&fs::metadata(&self.real)?, folder, bytes)?, &self.real)
+        };
+        let beside = |_| through(self.real.parent().unwrap_or(&self.real));
+        through(&self.staging_folder).or_else(beside).map_err(|error| {
+            self.unwritable(format!("it cannot be replaced in its folder ({})", error.kind()))
         })
     }
 
@@ -113,16 +137,12 @@ impl TextFile {
             .with_hint("Review it again.")
     }
 
-    fn commit(&self, staged: TempPath) -> Result<()> {
-        staging::commit(staged, &self.real).map_err(|error| self.unwritable(error))
-    }
-
     fn unwritable(&self, reason: impl std::fmt::Display) -> Error {
         Error::new(ErrorCode::Unwritable, format!("{} was not changed: {reason}.", self.path))
     }
 }
 
-fn write_beside(folder: &Path, bytes: &[u8], original: &Metadata) -> io::Result<TempPath> {
+fn write_like(original: &Metadata, folder: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     let mut staged = staging::create(folder)?;
     staged.write_all(bytes)?;
     #[cfg(unix)]
@@ -154,6 +174,19 @@ mod tests {
         assert_eq!(error.code, ErrorCode::FileChanged);
         assert_eq!([tree.read("A.cs"), tree.read("B.cs")], ["a", "typed meanwhile"]);
         assert_eq!(fs::read_dir(tree.at("")).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn nothing_temporary_is_made_in_assets_and_what_a_crash_left_is_deleted() {
+        let left = "Library/.linesman-a1b2c3";
+        let tree = Tree::new(&[("Assets/A.cs", "old"), (left, "half")]);
+        let file = File::options().write(true).open(tree.at(left)).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        drop(file);
+        replace(&tree, "Assets/A.cs", "new").unwrap();
+        assert_eq!(tree.read("Assets/A.cs"), "new");
+        let count = |folder| fs::read_dir(tree.at(folder)).unwrap().count();
+        assert_eq!(["Assets", "Library"].map(count), [1, 0]);
     }
 
     #[test]

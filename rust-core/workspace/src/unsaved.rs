@@ -3,19 +3,20 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use linesman_schema::{Entry, EntryKind, FileInfo, Source};
 
 use crate::paths;
 
-pub struct WithUnsaved<S> {
-    saved: S,
+pub struct WithUnsaved {
+    saved: Arc<dyn Source>,
     texts: BTreeMap<String, String>,
 }
 
-impl<S: Source> WithUnsaved<S> {
+impl WithUnsaved {
     /// `texts` are by path. The files need not exist yet.
-    pub fn new(saved: S, texts: BTreeMap<String, String>) -> Self {
+    pub fn new(saved: Arc<dyn Source>, texts: BTreeMap<String, String>) -> Self {
         Self { saved, texts }
     }
 
@@ -33,7 +34,7 @@ impl<S: Source> WithUnsaved<S> {
     }
 }
 
-impl<S: Source> Source for WithUnsaved<S> {
+impl Source for WithUnsaved {
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
         let unsaved = self.unsaved_entries(folder);
         let mut entries = match self.saved.list(folder) {
@@ -57,6 +58,10 @@ impl<S: Source> Source for WithUnsaved<S> {
             Some(text) => Ok(FileInfo { size: text.len() as u64, stamp: None }),
             None => self.saved.info(path),
         }
+    }
+
+    fn stamp(&self, path: &str) -> io::Result<Option<u64>> {
+        if self.texts.contains_key(path) { Ok(None) } else { self.saved.stamp(path) }
     }
 
     fn read(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {

@@ -103,6 +103,7 @@ impl Part {
 fn test_rust(sh: &Shell) -> Result<Outcome> {
     // The tests of pull requests install GitHub's OpenAPI description with it.
     tools::find_or_install(sh, "npm", "npm")?;
+    tools::find_or_install(sh, "git-lfs", "git-lfs")?;
     let tests = cargo::command(sh, "test").args(["--workspace", "--locked", "--no-fail-fast"]);
     if !cfg!(target_os = "linux") {
         tests.args(["--", "--skip", "unity::", "--skip", "fix_loop::"]).run()?;
@@ -122,7 +123,8 @@ fn lint_workflows(sh: &Shell) -> Result<()> {
     let workflows = sh.read_dir(".github/workflows")?;
     cmd!(sh, "{actionlint} -shellcheck {shellcheck} ci/github-workflow.yml {workflows...}")
         .run()?;
-    Ok(cmd!(sh, "{shellcheck} .ci/run ci/github-action.sh tests/smoke.sh").run()?)
+    let pre_commit = "rust-core/workspace/src/hook/pre_commit.sh";
+    Ok(cmd!(sh, "{shellcheck} .ci/run ci/github-action.sh tests/smoke.sh {pre_commit}").run()?)
 }
 
 fn need_component(sh: &Shell, subcommand: &str, component: &str) -> Result<()> {

@@ -7,6 +7,9 @@ use super::{DIM, GREEN, RED, YELLOW, labelled};
 use crate::arguments::ReviewOptions;
 use crate::output::plain;
 
+/// A clone without its LFS content has thousands of unread files.
+const LISTED_FILES: usize = 20;
+
 /// What is printed while a model is still at work.
 pub(crate) fn rule_findings(report: &Report, options: &ReviewOptions) -> String {
     let findings = Findings::new(report, options);
@@ -23,9 +26,12 @@ pub(crate) fn report(report: &Report, options: &ReviewOptions) -> String {
     text.extend(report.improved.iter().map(diff));
 
     let notes = report.notes.iter().map(|note| format!("{DIM}note: {}{DIM:#}\n", plain(note)));
-    let skipped = report.not_reviewed.iter().map(|file| {
+    let skipped = report.not_reviewed.iter().take(LISTED_FILES).map(|file| {
         labelled(YELLOW, "not reviewed", &format!("{}: {}", findings.path(&file.path), file.reason))
     });
+    let more = report.not_reviewed.len().checked_sub(LISTED_FILES).filter(|&more| more > 0);
+    let more = more.map(|more| format!("{more} more files, which --format json lists"));
+    let skipped = skipped.chain(more.map(|more| labelled(YELLOW, "not reviewed", &more)));
     // The skipped files are listed already, with their reasons.
     let warnings = report.gate.warnings.iter().filter(|warning| warning.rule != "not-reviewed");
     let warnings = warnings.map(|warning| labelled(YELLOW, "warning", &warning.message));
@@ -47,11 +53,25 @@ pub(crate) fn report(report: &Report, options: &ReviewOptions) -> String {
         text += "Add --diff to see the improved scripts.\n";
     }
     let fixes = report.findings.iter().filter_map(|finding| finding.fix.as_ref());
+    let how = how_to_fix(report, options);
     match fixes.filter(|fix| fix.safety == Safety::Safe && !options.fix).count() {
         0 => text,
-        1 => text + "1 finding has a safe fix: add --fix to apply it.\n",
-        safe => text + &format!("{safe} findings have a safe fix: add --fix to apply them.\n"),
+        1 => text + &format!("1 finding has a safe fix: {how} to apply it.\n"),
+        safe => text + &format!("{safe} findings have a safe fix: {how} to apply them.\n"),
     }
+}
+
+/// After a hook nothing may be staged any more: the commit is made, or it had an index of its own.
+fn how_to_fix(report: &Report, options: &ReviewOptions) -> String {
+    let Some(change) = report.change.as_ref().filter(|_| options.staged && options.gate) else {
+        return "add --fix".to_owned();
+    };
+    let scope = match &change.commit {
+        _ if !report.gate.passed => " --changed".to_owned(),
+        Some(commit) => format!(" --base {}", plain(commit)),
+        None => String::new(),
+    };
+    format!("run `linesman review{scope} --fix`")
 }
 
 pub(super) fn verdict_line(report: &Report) -> String {

@@ -46,7 +46,6 @@ fn a_project_a_folder_and_a_named_asset_are_checked() {
     assert_eq!(places(&report, DANGLING), [format!("{PREFAB}:7")]);
     assert_eq!(report.summary, "1 major in 1 script and 1 asset.");
     assert_eq!(report.findings[0].symbol, "Boss");
-    assert_noted(&report, "Assets/Light.asset (not saved as text)");
     assert_noted(&report, "Left out 1 asset");
 
     assert_eq!(game.review(&["Assets/ThirdParty"]).findings.len(), 2);
@@ -97,16 +96,6 @@ fn a_library_update_is_reported_where_it_breaks_the_teams_own_assets() {
         .committed();
     game.files.write("Assets/ThirdParty/Spin.cs.meta", meta(4));
     assert_eq!(places(&game.staged(), "changed-guid"), ["Assets/ThirdParty/Spin.cs.meta:2"]);
-}
-
-#[test]
-fn a_change_checks_only_the_assets_that_it_can_affect() {
-    let game = Game::with_boss().with_asset("Assets/Other.prefab", &prefab(9), 3).committed();
-    let checked = || game.staged().trace.into_iter().find(|it| it.step == "check assets").unwrap();
-    game.files.write(SCRIPT, clean("Mover"));
-    assert_eq!(checked().detail, "0 files");
-    game.files.write("Assets/Mover.cs.meta", meta(5));
-    assert_eq!(checked().detail, "4 files");
 }
 
 #[test]

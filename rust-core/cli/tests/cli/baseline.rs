@@ -34,7 +34,7 @@ fn an_old_project_adopts_the_gate_and_only_new_findings_fail_it() {
     assert_eq!(game.run(&["review", "--gate"]).code, 1);
     assert_eq!(game.record(), [2, 2, 0, 0]);
     let text = game.files.read(FILE);
-    let starts = text.lines().skip(3).map(|line| line.split(TAG_RULE).next().unwrap());
+    let starts = text.lines().skip(3).step_by(2).map(|line| line.split(TAG_RULE).next().unwrap());
     assert!(starts.eq([r#"["Assets/A.cs","C1.Touch",""#, r#"["Assets/B.cs","C0.Touch",""#]));
 
     for (arguments, shown) in [(&[][..], 0), (&["--include-accepted"], 2)] {
@@ -66,6 +66,44 @@ fn an_accepted_finding_survives_moved_lines_and_renames_but_a_copy_is_reported()
     game.git(&["add", "--all"]);
     assert_eq!(game.reported(&["--staged"]), ["Assets/Copy.cs:7"]);
     assert_eq!(game.reported(&[]).len(), 1);
+}
+
+#[test]
+fn an_accepted_finding_survives_new_names_and_another_fault_in_its_place_does_not() {
+    let script = format!("namespace Game {{ {} }}", faulty("Door"));
+    for has_shapes in [true, false] {
+        let game = Game::new().with("Assets/Door.cs", &script);
+        game.record();
+        let text = game.files.read(FILE);
+        let as_first_released = text.split_inclusive('\n').filter(|it| !it.starts_with("#~"));
+        game.files.write(FILE, if has_shapes { text.clone() } else { as_first_released.collect() });
+        let mut script = script.clone();
+        for (old, new) in
+            [("namespace Game", "namespace Studio.Game"), ("other", "hit"), ("Touch", "Enter")]
+        {
+            script = script.replace(old, new);
+            game.files.write("Assets/Door.cs", &script);
+            assert_eq!(game.reported(&[]), [""; 0], "{new}");
+        }
+        game.record();
+        game.files.write("Assets/Door.cs", script.replace("Player", "Finish"));
+        assert_eq!(game.reported(&[]), ["Assets/Door.cs:7"]);
+
+        fs::remove_file(game.files.at("Assets/Door.cs")).unwrap();
+        game.files.write("Assets/Gate.cs", script.replace("Door", "Gate"));
+        assert_eq!(game.reported(&[]), [""; 0]);
+    }
+}
+
+#[test]
+fn a_baseline_whose_lines_end_in_cr_is_read_and_stays_so() {
+    let game = Game::new().with_faults(&["Assets/A.cs"]);
+    game.record();
+    game.files.write(FILE, game.files.read(FILE).replace('\n', "\r"));
+    assert_eq!(game.reported(&[]), [""; 0]);
+    let game = game.with("Assets/B.cs", faulty("B"));
+    assert_eq!(game.record(), [2, 1, 0, 0]);
+    assert!(!game.files.read(FILE).contains('\n'));
 }
 
 #[test]
@@ -211,7 +249,7 @@ fn a_baseline_keeps_its_bom_and_line_ends_and_a_broken_one_is_never_overwritten(
     for command in ["review", "baseline"] {
         let error = game.error(&[command]);
         assert_eq!(error.code, ErrorCode::BadBaseline);
-        assert!(error.message.contains("linesman.baseline:5: A merge conflict"), "{error}");
+        assert!(error.message.contains("linesman.baseline:6: A merge conflict"), "{error}");
     }
     assert_eq!(game.files.read(FILE), conflicted);
 }

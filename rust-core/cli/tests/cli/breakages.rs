@@ -15,7 +15,7 @@ const SCENE: &str = "Assets/Scenes/Arena.unity";
 const PREFAB_GUID: &str = "fb0c3a906950bfacbf191a40fc6afc5e";
 const OTHER_GUID: &str = "0123456789abcdef0123456789abcdef";
 
-fn sample() -> Game {
+pub(super) fn sample() -> Game {
     let (game, root) =
         (Game::of(&[]), Path::new(env!("CARGO_MANIFEST_DIR")).join("../../samples/CoinRush"));
     let mut pending = Vec::from(["Assets", "Packages", "ProjectSettings"].map(String::from));

@@ -47,3 +47,38 @@ fn settings_are_read_alike_however_they_are_saved() {
         assert_eq!(game.review(&[]).reviewed, ["Assets/A.cs"], "{way}");
     }
 }
+
+#[test]
+fn nothing_is_reported_on_the_strength_of_a_guessed_encoding() {
+    let tags = "--- !u!78 &1\nTagManager:\n  tags:\n  - \"\\u654C\\u4EBA\"\n";
+    for (encoding, statement) in [
+        (encoding_rs::SHIFT_JIS, r#"Debug.Log("可能");"#),
+        (encoding_rs::GBK, r#"if (other.CompareTag("敌人")) Destroy(other);"#),
+    ] {
+        let game = Game::new().with("ProjectSettings/TagManager.asset", tags);
+        let report = game.with(PATH, encoding.encode(&component("Door", statement)).0).review(&[]);
+        assert_eq!(report.findings, [], "{statement}");
+        assert!(crate::gaps::warnings(&report).contains(&"unknown-encoding"), "{:?}", report.gate);
+    }
+    let beside_a_comment = component("Door", r#"other.CompareTag("Absent"); // 敌人"#);
+    let game = Game::new().with("ProjectSettings/TagManager.asset", tags);
+    let report = game.with(PATH, encoding_rs::GBK.encode(&beside_a_comment).0).review(&[]);
+    assert_eq!(places(&report, "undefined-tag").len(), 1);
+}
+
+#[test]
+fn results_and_logs_are_explained_alike_whatever_ends_their_lines() {
+    let reports = concat!(env!("CARGO_MANIFEST_DIR"), "/../../samples/reports");
+    let results = fs::read_to_string(format!("{reports}/editmode.xml")).unwrap().replace('\r', "");
+    let log = "Compiling\nAssets/A.cs(3,5): error CS0103: The name 'x' does not exist\n\
+               Assets/B.cs(4,5): error CS0103: The name 'y' does not exist\n";
+    let game = crate::breakages::sample();
+    for text in [&results, log] {
+        let [usual, others @ ..] = ["\n", "\r\n", "\r"].map(|end| {
+            game.files.write("report", text.replace('\n', end));
+            let explained: linesman_schema::Explanation = game.json(&["explain", "report"]);
+            (explained.failures, explained.compile_errors)
+        });
+        assert!(usual != Default::default() && others.iter().all(|it| *it == usual));
+    }
+}

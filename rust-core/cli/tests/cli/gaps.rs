@@ -4,7 +4,7 @@ use linesman_schema::Verdict;
 
 use super::*;
 
-fn warnings(report: &Report) -> Vec<&str> {
+pub(super) fn warnings(report: &Report) -> Vec<&str> {
     report.gate.warnings.iter().map(|warning| warning.rule.as_str()).collect()
 }
 

@@ -64,6 +64,47 @@ fn a_real_commit_is_blocked_and_passes_after_the_fix() {
 }
 
 #[test]
+fn a_hook_from_before_merges_were_reviewed_works_and_is_upgraded() {
+    let (game, for_merges) = (Game::strict().committed(), ".git/hooks/pre-merge-commit");
+    game.hook(&["install"]);
+    fs::remove_file(game.files.at(for_merges)).unwrap();
+    game.assert_guards(".");
+    let status = game.hook(&["status"]);
+    assert!(status.installed && status.notes[0].contains("Merges"), "{status:?}");
+    assert!(game.hook(&["install"]).notes.is_empty() && game.files.at(for_merges).exists());
+}
+
+#[test]
+fn the_command_that_the_hook_offers_fixes_the_finding_whether_the_commit_was_made_or_not() {
+    for game in [Game::strict(), Game::new()] {
+        let game = game.with("Assets/Enemy.cs", clean("Enemy")).committed();
+        game.hook(&["install"]);
+        game.files.write("Assets/Enemy.cs", faulty("Enemy"));
+        let said = Run::of(game.git_command(&["commit", "--all", "-m", "Try"])).stderr;
+        let command = said.split_once("run `linesman ").unwrap().1.split_once('`').unwrap().0;
+        game.run(&Vec::from_iter(command.split(' ')));
+        assert_eq!(game.files.read("Assets/Enemy.cs"), clean("Enemy"), "{command}");
+    }
+}
+
+#[test]
+fn the_pre_commit_framework_has_a_range_or_all_files_reviewed() {
+    let game = Game::strict().committed().with("Assets/Enemy.cs", faulty("Enemy"));
+    game.commit_all();
+    game.git(&["config", "linesman.cli", env!("CARGO_BIN_EXE_linesman")]);
+    let run = |from: &str, files: &[&str]| {
+        let mut script = game.isolated("sh");
+        script.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../workspace/src/hook/pre_commit.sh"));
+        script.args(files).envs([("PRE_COMMIT_FROM_REF", from), ("PRE_COMMIT_TO_REF", "HEAD")]);
+        Run::of(script).code
+    };
+    assert_eq!([run("HEAD~", &[]), run("HEAD", &[]), run("nowhere", &[])], [1, 0, 2]);
+    game.files.write("Assets/Door.cs", clean("Door"));
+    game.git(&["add", "--all"]);
+    assert_eq!([run("", &[]), run("", &["ProjectSettings/ProjectVersion.txt"])], [0, 1]);
+}
+
+#[test]
 fn the_hook_uses_no_model_unless_asked() {
     let game = Game::strict().committed();
     let cli = game.hook(&["install"]).cli.unwrap();

@@ -89,7 +89,7 @@ fn uninstalling_leaves_the_team_s_files_and_on_request_nothing_personal() {
     game.run(&["model", "set", "language=French"]);
 
     let outcome: Uninstalled = game.json(&["uninstall"]);
-    assert_eq!((outcome.removed.len(), outcome.personal.len()), (3, 2), "{outcome:?}");
+    assert_eq!((outcome.removed.len(), outcome.personal.len()), (4, 2), "{outcome:?}");
     let exists = |path: &str| game.files.at(path).exists();
     let own = ["Library/Linesman", "UserSettings/Linesman.snapshot", ".git/hooks/pre-commit"];
     assert_eq!(own.map(exists), [false; 3]);

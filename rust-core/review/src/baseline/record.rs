@@ -4,26 +4,32 @@ use std::collections::HashSet;
 
 use linesman_schema::{BaselineEntry, BaselineFile, Result, Source};
 use linesman_workspace::baseline::Draft;
-use linesman_workspace::{WorkingTree, paths};
+use linesman_workspace::paths;
 
-use super::fully_checked;
-use super::matching::is_gone;
+use super::matching::{is_gone, shapes};
+use crate::account::Status;
 use crate::project::ProjectReview;
+use crate::rule_sets::Rules;
 
 /// An old entry goes only if its rule has looked for the finding again.
 pub(super) fn record(review: &ProjectReview<'_>) -> Result<BaselineFile> {
     let root = &review.scope.root.path;
-    let (mut draft, source) = (Draft::open(root)?, WorkingTree::new(root));
+    let (mut draft, source) = (Draft::open(root)?, review.source.as_ref());
     let (outcome, _) = review.run()?;
-    let checked: HashSet<_> = fully_checked(&outcome).collect();
+    let checked: HashSet<_> = outcome.account.fully_checked().collect();
     let rules = review.job.selection.rules(&review.settings, false);
     draft.entries.retain(|entry| {
         let has_run = rules.iter().any(|(rule, _)| rule.id == entry.rule && !rule.needs_change());
-        !(has_run && (checked.contains(&*entry.path) || is_deleted(&source, &entry.path)))
+        let record = outcome.account.files.get(&entry.path);
+        let is_guarded = Rules::Guards.has(&entry.rule)
+            && record.is_some_and(|it| matches!(it.status, Status::LeftOut(_)) && it.is_listed);
+        !(has_run
+            && (checked.contains(&*entry.path) || is_guarded || is_deleted(source, &entry.path)))
     });
     let found: Vec<_> = outcome.findings.iter().map(BaselineEntry::from).collect();
     let unchecked = draft.entries.iter().filter(|entry| !found.contains(entry)).count() as u32;
     draft.entries.extend(found);
+    draft.shapes.extend(shapes(&outcome.findings, source));
     Ok(BaselineFile { unchecked, ..draft.save()? })
 }
 

@@ -1,7 +1,7 @@
 //! The requests that change a baseline.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use linesman_schema::protocol::{Progress, ReviewRequest};
@@ -10,8 +10,9 @@ use linesman_schema::{
     Result, SCHEMA_VERSION,
 };
 use linesman_workspace::baseline::{Draft, FILE_NAME};
-use linesman_workspace::{Discovery, Scope, discover, paths};
+use linesman_workspace::{Discovery, Scope, WorkingTree, discover, paths};
 
+use super::matching::shapes;
 use super::record::record;
 use crate::job::Job;
 use crate::project::ProjectReview;
@@ -36,10 +37,10 @@ pub fn update_baseline(
             projects.iter().map(record).collect()
         }),
         BaselineAction::Accept { findings } => {
-            accept(&found, findings.iter().map(|it| at(&root, it)))
+            accept(&job, &found, findings.iter().map(|it| at(&root, it)))
         }
         BaselineAction::FindAndAccept { fingerprints, base } => {
-            accept(&found, find(&job, fingerprints, base.as_deref())?)
+            accept(&job, &found, find(&job, fingerprints, base.as_deref())?)
         }
         BaselineAction::Revoke { fingerprints } => revoke(&found, fingerprints),
     }?;
@@ -54,10 +55,11 @@ fn at(root: &Path, entry: &BaselineEntry) -> Located {
 }
 
 fn accept(
+    job: &Job<'_>,
     found: &Discovery,
     entries: impl IntoIterator<Item = Located>,
 ) -> Result<Vec<BaselineFile>> {
-    let mut drafts = BTreeMap::new();
+    let (mut drafts, mut scripts) = (BTreeMap::new(), BTreeSet::new());
     for (file, entry) in entries {
         let root = &owner(found, &file)?.root.path;
         let draft = match drafts.entry(root) {
@@ -65,8 +67,23 @@ fn accept(
             Entry::Vacant(unopened) => unopened.insert(Draft::open(root)?),
         };
         draft.entries.push(BaselineEntry { path: paths::relative(root, &file), ..entry });
+        scripts.extend((paths::is_script(&file) && file.is_file()).then_some(file));
     }
+    let shapes = shapes_in(job, scripts)?;
+    drafts.values_mut().for_each(|draft| draft.shapes.extend(shapes.iter().cloned()));
     drafts.into_values().map(Draft::save).collect()
+}
+
+/// An entry does not say where its code is, so the scripts are reviewed for that.
+fn shapes_in(job: &Job<'_>, scripts: BTreeSet<PathBuf>) -> Result<Vec<(String, String)>> {
+    let Some(directory) = scripts.first().and_then(|it| it.parent()).map(Path::to_owned) else {
+        return Ok(Vec::new());
+    };
+    let (paths, select) = (Vec::from_iter(scripts), vec!["all".to_owned()]);
+    let request =
+        ReviewRequest { directory, paths, select, include_accepted: true, ..Default::default() };
+    let report = review(&request, job.cancel, job.progress)?;
+    Ok(shapes(&report.findings, &WorkingTree::new(report.root)))
 }
 
 /// The project whose review reports on `file`.

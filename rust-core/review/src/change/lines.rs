@@ -2,37 +2,26 @@
 
 use std::time::Duration;
 
-use linesman_schema::{LineIndex, LineRange, Span};
+use linesman_schema::{LineIndex, LineRange};
 use similar::{DiffOp, DiffTag, TextDiff};
 
 pub(super) struct LineDiff {
     steps: Vec<DiffOp>,
-    /// The bytes of the lines that only the old text has, and only the new, in order.
-    pub removed: Vec<Span>,
-    pub added: Vec<Span>,
 }
 
 impl LineDiff {
     /// Line endings are no difference.
     pub(super) fn new(old: &str, new: &str) -> Self {
-        let spans = [old, new].map(|text| {
+        let [old_lines, new_lines] = [old, new].map(|text| {
             let index = LineIndex::new(text);
             let lines = (1..).map_while(|line| index.line(line));
-            lines.filter(|line| (line.start as usize) < text.len()).collect::<Vec<_>>()
+            let lines = lines.filter(|line| (line.start as usize) < text.len());
+            lines.map(|line| &text[line.range()]).collect::<Vec<_>>()
         });
-        let [old_lines, new_lines] = [(old, &spans[0]), (new, &spans[1])]
-            .map(|(text, spans)| spans.iter().map(|it| &text[it.range()]).collect::<Vec<_>>());
         // Past the timeout the diff is still right, only not the shortest.
         let mut config = TextDiff::configure();
         let diff = config.timeout(Duration::from_secs(1)).diff_slices(&old_lines, &new_lines);
-        let steps = diff.ops().to_vec();
-        let bytes = |lines: &[Span]| Some(Span::new(lines.first()?.start, lines.last()?.end));
-        let changes = || steps.iter().filter(|step| step.tag() != DiffTag::Equal);
-        Self {
-            removed: changes().filter_map(|step| bytes(&spans[0][step.old_range()])).collect(),
-            added: changes().filter_map(|step| bytes(&spans[1][step.new_range()])).collect(),
-            steps,
-        }
+        Self { steps: diff.ops().to_vec() }
     }
 
     /// Where an old line is now, if it was kept.
@@ -67,6 +56,6 @@ mod tests {
         let diff = LineDiff::new("a\nb\nc\n", "new\r\na\r\nB\r\nc");
         assert_eq!([1, 2, 3].map(|line| diff.kept_line(line)), [Some(2), None, Some(4)]);
         assert_eq!(diff.new_lines(), [1, 3].map(|line| LineRange { line, end_line: line }));
-        assert_eq!((diff.size(), diff.removed), (3, vec![Span::new(2, 3)]));
+        assert_eq!(diff.size(), 3);
     }
 }

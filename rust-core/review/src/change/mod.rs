@@ -1,143 +1,109 @@
 //! The review of a change: the findings of its new side that its old side does not have.
+//!
+//! A rule may read any file, so every file of the new side is checked. The old side is asked only
+//! about the findings that this gives.
 
-mod affected;
-mod asset_reach;
-mod declarations;
+mod changed_files;
 mod lines;
 mod matching;
 mod pass;
-mod reach;
 mod staged;
 mod versions;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Instant;
 
 use linesman_analysis::Analysis;
-use linesman_rules::Before;
-use linesman_schema::{Change, ChangeSummary, ChangedFile, Result};
+use linesman_schema::{ChangeSummary, ChangedFile, Result};
 use linesman_workspace::{Comparison, Difference, OldSide};
 
-use self::affected::Affected;
+pub(crate) use self::changed_files::account_for_elsewhere;
 pub use self::staged::staged_text;
 use self::versions::Versions;
-use crate::assets::{self, AssetReview};
+use crate::audit;
 use crate::loaded::{Loaded, Reading};
 use crate::outcome::Outcome;
-use crate::project::{Checks, ProjectReview};
-use crate::wording::count;
-
-pub(crate) const OLD_VERSION_UNREAD: &str =
-    "what is new in it is unknown, as its old version was not read";
+use crate::project::ProjectReview;
 
 /// Each changed file by its path, with its changed lines of code.
 type Sizes = BTreeMap<String, (ChangedFile, usize)>;
 
-/// In a merge, a finding or a file counts only if it is new to every parent. So neither branch's
-/// own work is reported again, and what their meeting breaks is.
+/// In a merge, a file counts as changed only if it differs from every parent.
 pub(crate) fn review(
     review: &ProjectReview<'_>,
     comparison: &Comparison,
 ) -> Result<(Outcome, Analysis)> {
-    let mut outcome = Outcome { notes: comparison.notes.clone(), ..Outcome::default() };
-    let paths = |old: &'_ OldSide| {
-        old.differences.iter().map(|it| it.path.clone()).collect::<BTreeSet<_>>()
-    };
-    let changed = comparison.olds.iter().map(paths).reduce(|a, b| &a & &b).unwrap_or_default();
-    let new = Loaded::new(
-        review,
-        &comparison.new,
-        &Reading::NewSide { changed: &changed },
-        &mut outcome,
-    )?;
-
-    let (asset_review, mut in_assets) = (AssetReview::new(review, &new), None);
-    let mut result: Option<(Checks, Sizes)> = None;
+    let mut outcome = Outcome::default();
+    let mut new = Loaded::new(review, &comparison.new, &Reading::NewSide, &mut outcome)?;
+    let mut olds = Vec::new();
     for OldSide { source, differences } in &comparison.olds {
         let mut aside = Outcome::default();
         let differing = differences.iter().flat_map(Difference::after).collect();
-        let old =
-            Loaded::new(review, source, &Reading::OldSide { new: &new, differing }, &mut aside)?;
+        let reading = Reading::OldSide { new: &new, differing };
+        olds.push(Loaded::new(review, source, &reading, &mut aside)?);
         outcome.trace_old_side(aside);
-        let versions = Versions::new(&old, &new, differences);
-        let before = Before { project: &old.project, renames: &versions.renames() };
-        let started = Instant::now();
-        let affected = if review.job.request.exhaustive {
-            Affected::default()
-        } else {
-            Affected::by(&versions)
-        };
-        outcome.record("reach", count(differences.len(), "changed file"), started);
-        let checks =
-            pass::introduced(review, &versions, before, affected.scripts.as_ref(), &mut outcome)?;
-        if let Some(asset_review) = &asset_review {
-            let started = Instant::now();
-            let found =
-                asset_review.introduced(&old, before, &changed, affected.assets.as_ref())?;
-            let also_new = assets::fingerprints(&found);
-            assets::retain(in_assets.get_or_insert(found), |it| also_new.contains(&it.fingerprint));
-            outcome.record(
-                "check assets",
-                affected.assets.map_or("all".into(), |it| count(it.len(), "file")),
-                started,
-            );
-        }
-        let sizes = sizes(review, &versions);
-        result = Some(match result {
-            None => (checks, sizes),
-            Some(so_far) => (common_findings(so_far.0, &checks), smaller_changes(so_far.1, sizes)),
-        });
-        // Freeing an index takes as long as building it.
-        rayon::spawn(move || drop(old));
+    }
+    // A change cannot take a script out of its own review, by a header or a move.
+    let was_reviewed = |path: &str| {
+        olds.iter().zip(&comparison.olds).all(|(old, side)| {
+            let difference = side.differences.iter().find(|it| it.path == path);
+            difference.and_then(Difference::before).is_some_and(|it| old.is_subject(it))
+        })
+    };
+    let changed = changed_in_all(comparison);
+    let left_out = changed.iter().filter(|it| new.script_at(it).is_some() && !new.is_subject(it));
+    for path in Vec::from_iter(left_out.filter(|path| was_reviewed(path))) {
+        new.include(path);
     }
 
-    let (mut checks, sizes) = result.unwrap_or_default();
+    let parents = olds.iter().zip(&comparison.olds);
+    let parents: Vec<_> =
+        parents.map(|(old, it)| Versions::new(old, &new, &it.differences)).collect();
+    let mut checks = pass::introduced(review, &parents, &mut outcome)?;
     checks.retain(|path, it| {
-        changed.contains(path) || !it.as_ref().is_ok_and(|it| it.findings.is_empty())
+        changed.contains(path.as_str()) || !it.findings.is_empty() || it.failure.is_some()
     });
-    outcome.add_checks(checks);
-    if let Some((asset_review, found)) = asset_review.zip(in_assets) {
-        asset_review.report_change(&changed, found, &mut outcome);
-    }
-    outcome.notes.extend(new.project.assets().note());
+    let covered = changed.iter().copied().chain(checks.keys().map(String::as_str));
+    audit::scripts(&new, &Vec::from_iter(BTreeSet::from_iter(covered)), &mut outcome.account);
+    changed_files::account_for(review, comparison, &parents, &changed, &mut outcome);
+    outcome.add_checks(&new, checks);
+
+    let sizes =
+        parents.iter().map(|it| sizes(review, it)).reduce(smaller_changes).unwrap_or_default();
     outcome.change = Some(ChangeSummary {
         against: comparison.against.clone(),
+        commit: comparison.commit.clone(),
         changed_code_lines: sizes.values().map(|(_, lines)| *lines as u32).sum(),
         files: sizes.into_values().map(|(file, _)| file).collect(),
+        ..ChangeSummary::default()
     });
-    if review.job.request.change == Some(Change::Staged) {
-        staged::relate_to_disk(&review.scope.root.path, comparison.new.as_ref(), &mut outcome);
+    if review.is_staged() {
+        staged::relate_to_disk(&review.scope.root.path, comparison.new.as_ref(), &mut outcome)?;
     }
-    outcome.name_objects(&new.project);
+    drop(parents);
+    // Freeing an index takes as long as building it.
+    rayon::spawn(move || drop(olds));
     Ok((outcome, new.project))
 }
 
+fn changed_in_all(comparison: &Comparison) -> BTreeSet<&str> {
+    let sides = comparison.olds.iter();
+    let paths = sides.map(|old| BTreeSet::from_iter(old.differences.iter().map(|it| &*it.path)));
+    paths.reduce(|a, b| &a & &b).unwrap_or_default()
+}
+
 fn sizes(review: &ProjectReview<'_>, versions: &Versions<'_>) -> Sizes {
-    let is_reviewed =
-        |side: &Loaded, path: Option<&str>| path.is_some_and(|it| side.is_subject(it));
     let files = versions.files.values().filter_map(|file| {
         let Difference { path, old_path, status } = file.difference.clone();
-        let is_code = is_reviewed(versions.new, file.difference.after())
-            || file.difference.after().is_none() && is_reviewed(versions.old, Some(&path));
+        let side = if file.difference.after().is_some() { versions.new } else { versions.old };
         let is_in_scope = old_path.iter().chain([&path]).any(|it| review.scope.holds(it));
         let diff = file.lines.as_ref();
         let lines = diff.map(|diff| diff.new_lines()).unwrap_or_default();
-        let size = diff.filter(|_| is_code).map_or(0, |diff| diff.size());
+        let size = diff.filter(|_| side.is_subject(&path)).map_or(0, |diff| diff.size());
         let file =
             ChangedFile { path: path.clone(), old_path, status, lines, differs_on_disk: false };
         is_in_scope.then_some((path, (file, size)))
     });
     files.collect()
-}
-
-fn common_findings(mut checks: Checks, other: &Checks) -> Checks {
-    for (path, file) in checks.iter_mut().filter_map(|(path, it)| Some((path, it.as_mut().ok()?))) {
-        let others =
-            other.get(path).and_then(|it| it.as_ref().ok()).map_or(&[][..], |it| &it.findings);
-        file.findings
-            .retain(|finding| others.iter().any(|it| it.fingerprint == finding.fingerprint));
-    }
-    checks
 }
 
 fn smaller_changes(sizes: Sizes, mut other: Sizes) -> Sizes {

@@ -1,12 +1,12 @@
 //! Staged files beside their copies on disk.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
 use linesman_schema::{ContentHash, Error, ErrorCode, Result, Source};
 use linesman_workspace::{
-    TextFile, WorkingTree, is_same_file, read_text, staged_files, unreadable,
+    TextFile, WorkingTree, checked_out, is_same_file, read_text, staged_files, unreadable,
 };
 
 use crate::outcome::Outcome;
@@ -18,29 +18,28 @@ pub fn staged_text(root: &Path, path: &str) -> Result<String> {
         return Err(outside);
     }
     let index = staged_files(root)?;
-    text_as_checked_out(root, index.as_ref(), path).map_err(|error| unreadable(path, &error))
+    text_as_checked_out(&WorkingTree::new(root), index.as_ref(), path)
+        .map_err(|error| unreadable(path, &error))
 }
 
 /// Git may stage other line endings than the disk has. Positions are the same in both, so where
 /// nothing else differs, findings and fixes are made out for the file on disk.
-fn text_as_checked_out(root: &Path, index: &dyn Source, path: &str) -> io::Result<String> {
-    let disk = WorkingTree::new(root);
-    read_text(if is_same_file(index, &disk, path) { &disk } else { index }, path)
+fn text_as_checked_out(disk: &dyn Source, index: &dyn Source, path: &str) -> io::Result<String> {
+    read_text(if is_same_file(index, disk, path) { disk } else { index }, path)
 }
 
-pub(super) fn relate_to_disk(root: &Path, index: &dyn Source, outcome: &mut Outcome) {
-    let disk = WorkingTree::new(root);
-    let reviewed: BTreeSet<_> = outcome.reviewed().map(String::from).collect();
+pub(super) fn relate_to_disk(root: &Path, index: &dyn Source, outcome: &mut Outcome) -> Result<()> {
+    let disk = checked_out(root)?;
+    let (disk, files) = (disk.as_ref(), &mut outcome.account.files);
     for file in outcome.change.iter_mut().flat_map(|change| &mut change.files) {
-        file.differs_on_disk =
-            reviewed.contains(file.path.as_str()) && !is_same_file(index, &disk, &file.path);
+        file.differs_on_disk = files.get(&file.path).is_some_and(|it| it.is_listed)
+            && !is_same_file(index, disk, &file.path);
     }
 
     let mut with_crlf = HashMap::new();
-    let scripts = outcome.scripts.iter_mut().map(|(path, it)| (&*path, &mut it.content_hash));
-    for (path, content_hash) in scripts.chain(&mut outcome.assets) {
-        if let Some(staged) = content_hash
-            && let Ok(text) = text_as_checked_out(root, index, path)
+    for (path, file) in files {
+        if let Some(staged) = &mut file.content_hash
+            && let Ok(text) = text_as_checked_out(disk, index, path)
             && ContentHash::of(&text) != *staged
         {
             *staged = ContentHash::of(&text);
@@ -55,4 +54,5 @@ pub(super) fn relate_to_disk(root: &Path, index: &dyn Source, outcome: &mut Outc
             edit.content_hash = hash.clone();
         }
     }
+    Ok(())
 }

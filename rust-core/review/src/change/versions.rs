@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use linesman_csharp::FileId;
 use linesman_workspace::{Difference, paths};
 use rayon::prelude::*;
 
@@ -18,9 +17,6 @@ pub(super) struct Versions<'a> {
 
 pub(super) struct FileVersions<'a> {
     pub difference: &'a Difference,
-    /// None on a side where it is not one of the project's scripts.
-    pub old: Option<FileId>,
-    pub new: Option<FileId>,
     /// For a script.
     pub lines: Option<LineDiff>,
 }
@@ -28,18 +24,12 @@ pub(super) struct FileVersions<'a> {
 impl<'a> Versions<'a> {
     pub(super) fn new(old: &'a Loaded, new: &'a Loaded, differences: &'a [Difference]) -> Self {
         let files = differences.par_iter().map(|difference| {
-            let before = difference.before().and_then(|path| old.script_at(path));
-            let after = difference.after().and_then(|path| new.script_at(path));
-            let lines = paths::is_script(&difference.path)
-                .then(|| LineDiff::new(old.text_of(before), new.text_of(after)));
-            (difference.path.as_str(), FileVersions { difference, old: before, new: after, lines })
+            let diff =
+                || LineDiff::new(old.text_of(difference.before()), new.text_of(difference.after()));
+            let lines = paths::is_script(&difference.path).then(diff);
+            (difference.path.as_str(), FileVersions { difference, lines })
         });
         Self { old, new, files: files.collect() }
-    }
-
-    /// The changed files' paths on both sides.
-    pub(super) fn paths(&self) -> impl Iterator<Item = &'a str> {
-        self.files.values().flat_map(|it| [it.difference.before(), it.difference.after()]).flatten()
     }
 
     /// Where a file of the new side was on the old, if it was there.
@@ -51,5 +41,12 @@ impl<'a> Versions<'a> {
     pub(super) fn renames(&self) -> BTreeMap<String, String> {
         let differences = self.files.values().map(|file| file.difference);
         differences.filter_map(|it| Some((it.path.clone(), it.old_path.clone()?))).collect()
+    }
+
+    /// The paths in another parent of a merge, by those in this one.
+    pub(super) fn renames_since(&self, other: &Self) -> BTreeMap<String, String> {
+        let paths = self.files.keys().chain(other.files.keys());
+        let pairs = paths.filter_map(|path| self.old_path(path).zip(other.old_path(path)));
+        pairs.filter(|(own, other)| own != other).map(|(a, b)| (a.into(), b.into())).collect()
     }
 }

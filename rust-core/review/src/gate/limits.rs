@@ -15,6 +15,8 @@ use crate::outcome::Outcome;
 use crate::project::ProjectReview;
 use crate::wording::{count, first_few};
 
+pub(super) const LARGE_CHANGE: &str = "large-change";
+
 /// Adds the limits that a project breaks to its outcome.
 pub(crate) fn check_limits(review: &ProjectReview<'_>, outcome: &mut Outcome) -> Result<()> {
     let (gate, root) = (&review.settings.gate, &review.scope.root.path);
@@ -107,5 +109,5 @@ fn untested(root: &Path, report: &str, minimum: f64) -> Option<GateNote> {
 fn too_large(change: &ChangeSummary, limit: u32) -> Option<GateNote> {
     let lines = count(change.changed_code_lines as usize, "changed line");
     let message = format!("{lines} of code, over the {limit} that one review can do justice to.");
-    (change.changed_code_lines > limit).then(|| note("large-change", message))
+    (change.changed_code_lines > limit).then(|| note(LARGE_CHANGE, message))
 }

@@ -4,7 +4,8 @@ use linesman_schema::{Gate, JudgeRequest, Judgement, Result, Severity};
 use linesman_workspace::{WorkingTree, paths, settings};
 
 use super::limits::broken_by;
-use super::{NOT_REVIEWED, NOTHING_REVIEWED, skipped, verdict};
+use super::verdict;
+use super::warnings::{NOT_REVIEWED, NOTHING_REVIEWED, skipped};
 
 pub fn judge_merged(request: JudgeRequest) -> Result<Judgement> {
     let JudgeRequest { root, findings, not_reviewed, earlier } = request;

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Head, Yaml};
+use super::{Guid, Head, Yaml};
 use crate::layout::folders_above;
 
 /// The most that is read of one asset.
@@ -26,6 +26,11 @@ pub trait AssetFiles: Send + Sync {
     /// How many folders the project's root is below that of its git repository, if it is in one.
     fn depth_in_repository(&self) -> Option<usize> {
         self.read(".git").ok().map(|_| 0)
+    }
+
+    /// Where one of the project's own assets had this GUID, if its history shows it deleted.
+    fn former_path(&self, _guid: Guid) -> Option<String> {
+        None
     }
 
     /// One for each path. The paths are all of the project's `.meta` files, or all its YAML assets.

@@ -1,34 +1,73 @@
 //! What the index cannot know.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use ignore::Match;
 use ignore::gitignore::GitignoreBuilder;
 use serde_json::Value;
 
-use super::{AssetKind, Assets, Guid, PACKAGE_CACHE};
+use super::{AssetKind, Assets, Guid, PACKAGE_CACHE, Unread};
 use crate::UnityVersion;
 use crate::layout::folders_above;
 
 /// Until then, UI and networking were DLLs in the Editor's own folder.
 const ALL_IN_PACKAGES_SINCE: UnityVersion = UnityVersion::new(2019, 2);
-const NAMED_IN_A_NOTE: usize = 3;
+/// The id that Unity gives the main object of a ScriptableObject's file.
+const SCRIPTABLE_OBJECT: &str = "11400000";
+
+/// Whether a file's `.meta` shows it to be the engine's own data, such as lighting, a terrain or a
+/// mesh. No script stores anything there, and most are binary in any project.
+pub fn is_baked(path: &str, meta: &str) -> bool {
+    path.ends_with(".asset") && main_object(meta).is_some_and(|it| it != SCRIPTABLE_OBJECT)
+}
+
+fn main_object(meta: &str) -> Option<&str> {
+    let id = meta.split_once("mainObjectFileID:")?.1.split_whitespace().next();
+    id.filter(|&id| id != "0")
+}
 
 impl Assets {
     /// Whether a GUID certainly belongs to nothing. One whose `.meta` file is there without its
     /// asset is not missing, since version control may ignore that asset.
     pub fn is_missing(&self, guid: Guid) -> bool {
-        !guid.is_built_in() && self.metas_declaring(guid).next().is_none() && self.is_whole()
+        let was_deleted = || {
+            let path = self.own_gap().is_none().then(|| self.files.former_path(guid)).flatten();
+            path.is_some_and(|path| self.ignored_by(&path).is_none())
+        };
+        !guid.is_built_in()
+            && self.metas_declaring(guid).next().is_none()
+            && (self.is_whole() || was_deleted())
     }
 
     /// Whether every file that Unity would have is listed, with those of every package.
     pub fn is_whole(&self) -> bool {
+        self.gap().is_none()
+    }
+
+    /// Why files may be missing from the listing, as a clause.
+    pub fn gap(&self) -> Option<&str> {
         let find = || {
-            let listed = self.listed().gap.clone();
-            listed.or_else(|| self.absent_package()).or_else(|| self.other_gap())
+            let is_old = self.version.is_none_or(|version| version < ALL_IN_PACKAGES_SINCE);
+            let in_editor = || is_old.then(|| "the project may be from before Unity 2019.2".into());
+            let in_packages = || self.absent_package().or_else(in_editor);
+            self.listed()
+                .gap
+                .clone()
+                .or_else(in_packages)
+                .or_else(|| self.own_gap().map(Into::into))
         };
-        self.gap.get_or_init(find).is_none()
+        self.gap.get_or_init(find).as_deref()
+    }
+
+    /// The same, if a question so far has turned on it.
+    pub fn gap_met(&self) -> Option<&str> {
+        self.gap.get()?.as_deref()
+    }
+
+    /// The same for the project's own files, packages aside.
+    fn own_gap(&self) -> Option<&str> {
+        let find = || self.listed().gap.clone().or_else(|| self.find_own_gap());
+        self.own_gap.get_or_init(find).as_deref()
     }
 
     /// Whether every scene, prefab and asset outside the package cache can be read. If not,
@@ -91,10 +130,7 @@ impl Assets {
         })
     }
 
-    fn other_gap(&self) -> Option<String> {
-        if self.version.is_none_or(|version| version < ALL_IN_PACKAGES_SINCE) {
-            return Some("the project may be from before Unity 2019.2".into());
-        }
+    fn find_own_gap(&self) -> Option<String> {
         let modules = self.text(".gitmodules").unwrap_or_default();
         let settings = modules.lines().filter_map(|line| line.split_once('='));
         let paths = settings.filter(|(key, _)| key.trim() == "path").map(|(_, path)| path.trim());
@@ -115,21 +151,22 @@ impl Assets {
         Some(format!("the GUID in {} cannot be read", unclear.path()))
     }
 
-    /// What the questions so far have found unknown, in a sentence or two.
-    pub fn note(&self) -> Option<String> {
-        let unread = self.unread.lock();
-        let mut by_reason = BTreeMap::<_, Vec<_>>::new();
-        unread.iter().for_each(|(path, why)| by_reason.entry(why).or_default().push(path.as_str()));
-        let groups = by_reason.iter().map(|(why, paths)| match paths.len() {
-            ..=NAMED_IN_A_NOTE => format!("{} ({why})", paths.join(", ")),
-            all => format!("{} and {} more ({why})", paths[0], all - 1),
+    /// The files that the questions so far have needed and could not read, if a script's values or
+    /// calls may be stored in them.
+    pub fn unread(&self) -> Vec<(String, Unread)> {
+        let mut unread = Vec::from_iter(self.unread.lock().clone());
+        unread.retain(|(path, why)| {
+            let meta = || self.files.read(&format!("{path}.meta")).unwrap_or_default();
+            match why {
+                Unread::Binary if AssetKind::of_file(path) == AssetKind::Data => {
+                    main_object(&meta()) == Some(SCRIPTABLE_OBJECT)
+                }
+                Unread::Binary | Unread::LfsPointer | Unread::TooLarge | Unread::Failed(_) => {
+                    !is_baked(path, &meta())
+                }
+                _ => false,
+            }
         });
-        let groups = groups.collect::<Vec<_>>().join("; ");
-        let unread = (!groups.is_empty())
-            .then(|| format!("These assets were not read, so their content is unknown: {groups}."));
-        let gap = self.gap.get().and_then(Option::as_ref).map(|gap| {
-            format!("An asset that cannot be found is not taken to be missing, because {gap}.")
-        });
-        unread.into_iter().chain(gap).reduce(|first, second| format!("{first} {second}"))
+        unread
     }
 }

@@ -40,6 +40,7 @@ pub(crate) use classes::ScriptClasses;
 pub use classes::ScriptContent;
 pub use damage::Damage;
 pub use files::{AssetFiles, AssetKind, InMemory, Listing, MAX_ASSET_BYTES, Unread};
+pub use gaps::is_baked;
 pub use guid::Guid;
 pub use head::{HEAD_FORMAT, Head};
 pub use object::Object;
@@ -69,6 +70,7 @@ pub struct Assets {
     settings: settings::Cells,
     targeted_players: OnceCell<linesman_csharp::Builds>,
     gap: OnceCell<Option<String>>,
+    own_gap: OnceCell<Option<String>>,
     meta_habit: OnceCell<bool>,
     unread: Mutex<BTreeMap<String, Unread>>,
 }
@@ -93,6 +95,7 @@ impl Assets {
             settings: settings::Cells::default(),
             targeted_players: OnceCell::new(),
             gap: OnceCell::new(),
+            own_gap: OnceCell::new(),
             meta_habit: OnceCell::new(),
             unread: Mutex::default(),
         }
@@ -259,7 +262,7 @@ impl Assets {
         }
     }
 
-    /// Remembers a gap for [`Self::note`].
+    /// Remembers a gap for [`Self::unread`].
     fn noted<T>(&self, path: &str, result: Result<T, Unread>) -> Result<T, Unread> {
         result.inspect_err(|why| {
             if *why != Unread::Absent && AssetKind::of_file(path).is_yaml() {

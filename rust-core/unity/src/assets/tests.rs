@@ -270,13 +270,9 @@ fn unknown_is_not_absent() {
         ("Assets/C.prefab", ""),
     ]);
     let assets = project.assets();
-    assert_eq!(assets.note(), None);
+    assert_eq!((assets.unread(), assets.gap_met()), (vec![], None));
     assert!(!assets.is_missing(guid(9)) && !assets.are_all_readable());
     assert_eq!(Vec::from_iter(assets.resources().map(|(name, _)| name)), ["UI/A"]);
-    assert_eq!(
-        assets.note().unwrap(),
-        "These assets were not read, so their content is unknown: Assets/Resources/UI/A.asset (not \
-         saved as text); Assets/B.unity (a Git LFS pointer); Assets/C.prefab (empty). An asset that \
-         cannot be found is not taken to be missing, because the package cache is absent."
-    );
+    assert_eq!(assets.unread(), [("Assets/B.unity".to_owned(), Unread::LfsPointer)]);
+    assert_eq!(assets.gap_met(), Some("the package cache is absent"));
 }

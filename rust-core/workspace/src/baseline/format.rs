@@ -1,25 +1,33 @@
 //! The baseline as text: a version, then one sorted line for each finding.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use linesman_schema::{BaselineEntry, Error, ErrorCode, Result};
+
+use super::Baseline;
 
 const VERSION: u32 = 1;
 const HEADING: &str = "\
 # Findings that this team has accepted: file, symbol, rule, fingerprint.
 # Written by `linesman baseline`. In a merge conflict, keep the lines of both sides.
 ";
+/// Starts the line below an entry that holds its shape. To an older release it is a comment.
+const SHAPE: &str = "#~ ";
 const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 
 /// In order and each once, whatever a merge has made of the lines.
-pub(super) fn parse(text: &str, file: &Path) -> Result<Vec<BaselineEntry>> {
-    let mut entries = Vec::new();
+pub(super) fn parse(text: &str, file: &Path) -> Result<Baseline> {
+    let Baseline { mut entries, mut shapes } = Baseline::default();
     let mut has_version = false;
-    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+    for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\r', '\n']).map(str::trim)) {
         let bad = |message: &str, hint: &str| {
             Error::new(ErrorCode::BadBaseline, format!("{}:{number}: {message}", file.display()))
                 .with_hint(hint)
         };
+        if let Some((shape, entry)) = line.strip_prefix(SHAPE).zip(entries.last()) {
+            shapes.entry(entry.fingerprint.clone()).or_insert_with(|| shape.to_owned());
+        }
         if line.is_empty() || line.starts_with('#') {
             continue;
         }
@@ -47,12 +55,14 @@ pub(super) fn parse(text: &str, file: &Path) -> Result<Vec<BaselineEntry>> {
     }
     entries.sort();
     entries.dedup();
-    Ok(entries)
+    Ok(Baseline { entries, shapes })
 }
 
-pub(super) fn write(entries: &[BaselineEntry]) -> String {
+pub(super) fn write(entries: &[BaselineEntry], shapes: &BTreeMap<String, String>) -> String {
     let lines = entries.iter().map(|BaselineEntry { path, symbol, rule, fingerprint }| {
-        format!("{}\n", serde_json::json!([path, symbol, rule, fingerprint]))
+        let shape = shapes.get(fingerprint).map(|shape| format!("{SHAPE}{shape}\n"));
+        let entry = serde_json::json!([path, symbol, rule, fingerprint]);
+        format!("{entry}\n{}", shape.unwrap_or_default())
     });
     format!("{HEADING}version {VERSION}\n{}", lines.collect::<String>())
 }
@@ -64,7 +74,11 @@ mod tests {
     const LINE: &str = r#"["Assets/A.cs","A.Go","a-rule","00ff"]"#;
 
     fn parse(text: &str) -> Result<Vec<BaselineEntry>> {
-        super::parse(text, Path::new("file"))
+        Ok(super::parse(text, Path::new("file"))?.entries)
+    }
+
+    fn write(entries: &[BaselineEntry]) -> String {
+        super::write(entries, &BTreeMap::new())
     }
 
     #[test]

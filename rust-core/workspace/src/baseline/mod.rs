@@ -2,6 +2,7 @@
 
 mod format;
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -11,11 +12,19 @@ use crate::{TextFile, read_text, staging, unreadable, unwritable};
 
 pub const FILE_NAME: &str = "linesman.baseline";
 
-/// Sorted, and empty if the project at `root` has no baseline.
-pub fn load(source: &dyn Source, root: &Path) -> Result<Vec<BaselineEntry>> {
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Baseline {
+    /// Sorted.
+    pub entries: Vec<BaselineEntry>,
+    /// By fingerprint, a hash of the faulty code without its names. Not every entry has one.
+    pub shapes: BTreeMap<String, String>,
+}
+
+/// Empty if the project at `root` has no baseline.
+pub fn load(source: &dyn Source, root: &Path) -> Result<Baseline> {
     match read_text(source, FILE_NAME) {
         Ok(text) => format::parse(&text, &root.join(FILE_NAME)),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Baseline::default()),
         Err(error) => Err(unreadable(FILE_NAME, &error)),
     }
 }
@@ -26,6 +35,7 @@ pub struct Draft {
     file: Option<TextFile>,
     saved: Vec<BaselineEntry>,
     pub entries: Vec<BaselineEntry>,
+    pub shapes: BTreeMap<String, String>,
 }
 
 impl Draft {
@@ -35,19 +45,20 @@ impl Draft {
             file => Some(file?),
         };
         let path = root.join(FILE_NAME);
-        let saved = format::parse(file.as_ref().map_or("", TextFile::text), &path)?;
-        Ok(Self { path, file, entries: saved.clone(), saved })
+        let Baseline { entries, shapes } =
+            format::parse(file.as_ref().map_or("", TextFile::text), &path)?;
+        Ok(Self { path, file, saved: entries.clone(), entries, shapes })
     }
 
     /// Refuses a file that someone else has changed since it was opened.
     pub fn save(mut self) -> Result<BaselineFile> {
         self.entries.sort();
         self.entries.dedup();
-        let text = format::write(&self.entries);
+        let text = format::write(&self.entries, &self.shapes);
         match &self.file {
             Some(file) => {
-                let line_end = if file.text().contains("\r\n") { "\r\n" } else { "\n" };
-                let text = text.replace('\n', line_end);
+                let line_end = ["\r\n", "\r"].into_iter().find(|it| file.text().contains(it));
+                let text = text.replace('\n', line_end.unwrap_or("\n"));
                 if text != file.text() {
                     TextFile::replace_all(&[(file, &text)])?;
                 }

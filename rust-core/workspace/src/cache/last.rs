@@ -1,4 +1,4 @@
-//! The result of the last review of a kind, kept with all that it was told about the files.
+//! The result of the last review of a kind, kept with its read set.
 
 use std::hash::Hash;
 use std::io;
@@ -7,7 +7,7 @@ use linesman_schema::Cancel;
 
 use super::folder::CacheFolder;
 use super::pack::{Blob, Pack, PackWriter};
-use crate::witness::{Answer, Witness};
+use crate::read_set::{Read, Recording};
 use crate::{Scope, cache_folder, digest};
 
 pub struct LastResult(CacheFolder);
@@ -21,18 +21,18 @@ impl LastResult {
         opened.inspect_err(|error| tracing::info!(?folder, %error, "no cache")).ok().map(Self)
     }
 
-    /// None unless the witness's source still gives every answer that it gave then.
-    pub fn recall(&self, witness: &Witness, cancel: &Cancel) -> Option<Vec<u8>> {
+    /// None unless every read of that review would give the same now.
+    pub fn get(&self, source: &Recording, cancel: &Cancel) -> Option<Vec<u8>> {
         let (pack, _, index) = Pack::open(&self.0.packs().pop()?).ok()?;
-        let (answers, result): (Vec<Answer>, Blob) = postcard::from_bytes(&index).ok()?;
-        witness.confirms(&answers, cancel).then(|| pack.read(result))?
+        let (reads, result): (Vec<Read>, Blob) = postcard::from_bytes(&index).ok()?;
+        source.still_gives(&reads, cancel).then(|| pack.read(result))?
     }
 
-    pub fn replace(&self, witness: &Witness, result: &[u8]) {
+    pub fn replace(&self, source: &Recording, result: &[u8]) {
         let write = || {
             self.0.packs().into_iter().for_each(|old| _ = std::fs::remove_file(old));
             let writer = PackWriter::create(&self.0.path, &self.0.prefix)?;
-            let index = (witness.take_answers(), writer.append(result)?);
+            let index = (source.take_reads(), writer.append(result)?);
             writer.finish(&postcard::to_stdvec(&index).map_err(io::Error::other)?)
         };
         if let Err(error) = write() {

@@ -1,7 +1,6 @@
 //! The two sides of a change, from git or from a saved snapshot, and the files that differ.
 
 mod renames;
-mod reverted;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
@@ -11,10 +10,10 @@ use std::sync::Arc;
 use linesman_schema::{Cancel, Change, Error, ErrorCode, FileStatus, Proposal, Result, Source};
 use rayon::prelude::*;
 
-use self::reverted::Reverted;
-use crate::git::{Checkout, Trees};
+use crate::git::{Checkout, Trees, checked_out};
+use crate::overlay::Overlay;
 use crate::snapshot::Snapshot;
-use crate::{Root, RootKind, WithUnsaved, WorkingTree, byte_limit, paths, within_limit};
+use crate::{Root, RootKind, WithUnsaved, byte_limit, paths, within_limit};
 
 /// What Unity writes beside `Assets`. It is no part of a change, even if git is not told to ignore it.
 const UNITY_OUTPUT: [&str; 5] = ["Library", "Logs", "Temp", "UserSettings", "obj"];
@@ -22,18 +21,30 @@ const UNITY_OUTPUT: [&str; 5] = ["Library", "Logs", "Temp", "UserSettings", "obj
 /// Compares projects, asking each repository only once.
 pub struct Comparer<'a> {
     change: &'a Change,
+    /// Where the user is.
+    directory: &'a Path,
     repositories: Vec<Trees>,
 }
 
 pub struct Comparison {
     /// The old side, in words.
     pub against: String,
+    /// The old side's commit, if it is one.
+    pub commit: Option<String>,
     pub new: Arc<dyn Source>,
     /// Several during a merge, and never none.
     pub olds: Vec<OldSide>,
-    /// Only for a pull request.
+    /// The branch that the change is meant for, if one is named.
     pub base_branch: Option<Arc<dyn Source>>,
-    pub notes: Vec<String>,
+    /// The submodules that changed, and whose files cannot be compared.
+    pub unknown_submodules: BTreeSet<String>,
+}
+
+impl Comparison {
+    fn without_git(against: &str, new: Arc<dyn Source>, old: OldSide) -> Self {
+        let (against, unknown_submodules) = (against.to_owned(), BTreeSet::new());
+        Self { against, commit: None, new, olds: vec![old], base_branch: None, unknown_submodules }
+    }
 }
 
 pub struct OldSide {
@@ -63,8 +74,8 @@ impl Difference {
 }
 
 impl<'a> Comparer<'a> {
-    pub fn new(change: &'a Change) -> Self {
-        Self { change, repositories: Vec::new() }
+    pub fn new(change: &'a Change, directory: &'a Path) -> Self {
+        Self { change, directory, repositories: Vec::new() }
     }
 
     /// `unsaved` texts count as being on disk, so a staged change is without them.
@@ -75,17 +86,15 @@ impl<'a> Comparer<'a> {
         cancel: &Cancel,
     ) -> Result<Comparison> {
         let mut doubtful: Vec<_> = unsaved.keys().cloned().collect();
-        let mut new: Arc<dyn Source> =
-            Arc::new(WithUnsaved::new(WorkingTree::new(&root.path), unsaved));
+        let saved = checked_out(&root.path)?;
+        let mut new: Arc<dyn Source> = Arc::new(WithUnsaved::new(Arc::clone(&saved), unsaved));
         if *self.change == Change::Unsaved {
-            let saved = Arc::new(WorkingTree::new(&root.path));
-            let olds = vec![OldSide::new(&new, saved, Vec::new(), doubtful)];
-            let against = "the saved files".to_owned();
-            return Ok(Comparison { against, new, olds, notes: Vec::new(), base_branch: None });
+            let old = OldSide::new(&new, saved, Vec::new(), doubtful);
+            return Ok(Comparison::without_git("the saved files", new, old));
         }
         let checkout = match self.change {
             Change::Proposed(proposal) => Checkout::of_proposal(proposal, &root.path),
-            _ => Checkout::around(&root.path),
+            _ => Checkout::seen_from(self.directory, &root.path),
         };
         let Some(checkout) = checkout else {
             if *self.change != Change::Changed {
@@ -93,10 +102,8 @@ impl<'a> Comparer<'a> {
             }
             let snapshot = Snapshot::open(root)?;
             let changed = snapshot.changed_files(root, new.as_ref(), cancel)?;
-            let against = "the saved snapshot".to_owned();
             let old = OldSide::new(&new, Arc::new(snapshot), changed, Vec::new());
-            let (olds, notes) = (vec![old], Vec::new());
-            return Ok(Comparison { against, new, olds, base_branch: None, notes });
+            return Ok(Comparison::without_git("the saved snapshot", new, old));
         };
         let known = self.repositories.iter().position(|trees| checkout.is_part_of(trees));
         if known.is_none() {
@@ -110,21 +117,17 @@ impl<'a> Comparer<'a> {
             root.kind == RootKind::Project
                 && UNITY_OUTPUT.iter().any(|it| paths::is_within(path, it))
         };
-        let (mut olds, mut notes) = (Vec::new(), BTreeSet::new());
+        let (mut olds, mut unknown_submodules) = (Vec::new(), BTreeSet::new());
         for mut parent in checkout.parents(trees) {
             cancel.check()?;
-            notes.extend(parent.unknown_submodules.iter().map(|path| {
-                format!(
-                    "The submodule {path} changed, but its files were not compared: it is not \
-                     checked out, or lacks one of the two commits."
-                )
-            }));
+            unknown_submodules.extend(parent.unknown_submodules);
             parent.unstaged.retain(|path| !is_output(path));
             parent.unstaged.extend_from_slice(&doubtful);
             olds.push(OldSide::new(&new, parent.source, parent.changed, parent.unstaged));
         }
-        let (against, base_branch) = (trees.against.clone(), checkout.base_branch(trees));
-        Ok(Comparison { against, new, olds, base_branch, notes: Vec::from_iter(notes) })
+        let (against, commit) = (trees.against.clone(), trees.commit.clone());
+        let base_branch = checkout.base_branch(trees);
+        Ok(Comparison { against, commit, new, olds, base_branch, unknown_submodules })
     }
 }
 
@@ -157,8 +160,10 @@ impl OldSide {
         };
         let all = || before.union(&after);
         let differences = all().filter(|path| !renamed.contains(path)).map(difference).collect();
-        let changed = all().map(|&path| (path.to_owned(), before.contains(path))).collect();
-        Self { source: Arc::new(Reverted { new: Arc::clone(new), earlier, changed }), differences }
+        // So whatever version control does not hold, such as ignored plug-ins, is on both sides.
+        let replaced = all().map(|&path| (path.to_owned(), before.contains(path))).collect();
+        let source = Arc::new(Overlay { lower: Arc::clone(new), upper: earlier, replaced });
+        Self { source, differences }
     }
 }
 

@@ -90,6 +90,20 @@ impl Git {
         self.finish(self.command().args(arguments))
     }
 
+    /// A path that `rev-parse` gives.
+    pub(crate) fn path(&self, query: &[&str]) -> Result<PathBuf> {
+        let answer = self.run(&[&["rev-parse"], query].concat())?;
+        Ok(paths::resolve(&self.top, answer.trim_end_matches('\n')))
+    }
+
+    /// The commits that a `git merge` is merging, if this process is one of its hooks. It writes
+    /// `MERGE_HEAD` only after they have run.
+    pub(super) fn merging(&self) -> Vec<String> {
+        let is_hook = self.variables.iter().any(|(name, _)| *name == "GIT_INDEX_FILE");
+        let names = env::vars_os().filter(|_| is_hook).filter_map(|it| it.0.into_string().ok());
+        names.filter_map(|name| Some(name.strip_prefix("GITHEAD_")?.to_owned())).collect()
+    }
+
     pub(super) fn finish(&self, command: &mut Command) -> Result<String> {
         let output = self.output(command)?;
         if output.status.success() { Ok(text(output.stdout)) } else { Err(self.failure(&output)) }

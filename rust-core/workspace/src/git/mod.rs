@@ -2,7 +2,9 @@
 
 mod command;
 mod history;
+mod missing;
 mod objects;
+mod parents;
 mod patch;
 mod repository;
 mod revision;
@@ -12,16 +14,19 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use linesman_schema::{Change, Proposal, Result, Source};
+use linesman_schema::{Change, Proposal, Result, Settings, Source};
 use rayon::prelude::*;
 
 pub(crate) use self::command::Git;
+pub use self::history::History;
 use self::objects::Objects;
 pub use self::patch::Hunk;
 pub use self::repository::{Remote, Repository};
 use self::revision::Revision;
 use self::tree::{Node, Tree};
-use crate::paths;
+use crate::lfs::WithLfs;
+use crate::overlay::Overlay;
+use crate::{WorkingTree, baseline, paths};
 
 /// A project's place in a repository.
 pub(crate) struct Checkout {
@@ -37,9 +42,11 @@ pub(crate) struct Trees {
     new: Arc<Tree>,
     /// Several during a merge, and never none.
     parents: Vec<Arc<Tree>>,
-    /// Only for a pull request.
+    /// The tip of the branch that the change is meant for, if one is named.
     base: Option<Arc<Tree>>,
     pub against: String,
+    /// The old side's commit, abbreviated, unless there are several or none.
+    pub commit: Option<String>,
 }
 
 /// One parent of a change, as a project sees it. Paths are relative to the project's root.
@@ -69,10 +76,41 @@ pub fn state_files(folder: &Path) -> Vec<PathBuf> {
     answer.unwrap_or_default().lines().map(|path| paths::resolve(&git.top, path)).collect()
 }
 
+/// The project at `root` as it is on disk, with what git has left off the disk: the files outside a
+/// sparse checkout, and the content behind LFS pointers.
+pub fn checked_out(root: &Path) -> Result<Arc<dyn Source>> {
+    let disk = Arc::new(WithLfs::new(WorkingTree::new(root), root));
+    let Some(checkout) = Checkout::around(root).filter(Checkout::is_sparse) else {
+        return Ok(disk);
+    };
+    let skipped = Arc::new(Tree::of_skipped(&checkout.git, &Objects::new(&checkout.git).into())?);
+    let files = skipped.nodes.iter().filter(|(_, node)| matches!(node, Node::Blob(_)));
+    let replaced = files.map(|(path, _)| (checkout.in_project(path), true)).collect();
+    Ok(Arc::new(Overlay { lower: disk, upper: checkout.source(&skipped), replaced }))
+}
+
 impl Checkout {
     pub(crate) fn around(root: &Path) -> Option<Self> {
         let root = paths::real(root).ok()?;
         Some(Self { git: Git::around(&root)?, root, is_sealed: false })
+    }
+
+    /// As with git's own commands, a change is that of the submodule that the user is in.
+    pub(crate) fn seen_from(directory: &Path, root: &Path) -> Option<Self> {
+        let root = paths::real(root).ok()?;
+        let inner =
+            paths::real(Path::new(".").join(directory)).ok().and_then(|it| Git::around(&it));
+        let git = inner.filter(|git| git.top.starts_with(&root)).or_else(|| Git::around(&root))?;
+        Some(Self { git, root, is_sealed: false })
+    }
+
+    /// Starts no process in an ordinary clone.
+    fn is_sparse(&self) -> bool {
+        const PATTERNS: &str = "info/sparse-checkout";
+        match self.git.top.join(".git") {
+            folder if folder.is_dir() => folder.join(PATTERNS).exists(),
+            _ => self.git.path(&["--git-path", PATTERNS]).is_ok_and(|it| it.exists()),
+        }
     }
 
     /// A project in a submodule is still part of the repository that has the pull request.
@@ -86,7 +124,7 @@ impl Checkout {
     }
 
     fn tree_of(&self, commit: &str, objects: &Arc<Objects>) -> Result<Tree> {
-        Tree::of_commit(&self.git, objects, &history::commit_named(&self.git, commit)?)
+        Tree::of_commit(&self.git, objects, &parents::commit_named(&self.git, commit)?)
     }
 
     pub(crate) fn index(&self) -> Result<Arc<dyn Source>> {
@@ -103,30 +141,35 @@ impl Checkout {
             Change::Proposed(proposal) => self.tree_of(&proposal.head, objects),
         };
         let old = || {
-            let parents = match change {
-                Change::Staged | Change::Changed | Change::Unsaved => history::heads(git)?,
-                Change::Base { revision } => history::merge_base(git, revision)?,
-                Change::Proposed(proposal) => history::given_base(git, &proposal.merge_base)?,
+            let (named, base) = match change {
+                Change::Staged | Change::Changed | Change::Unsaved => (parents::heads(git)?, None),
+                Change::Base { revision } => {
+                    let base = parents::commit_named(git, revision)?;
+                    (parents::merge_base(git, &base, revision)?, Some(base))
+                }
+                Change::Proposed(it) => {
+                    let base = parents::commit_named(git, &it.base)?;
+                    (parents::given_base(git, &it.merge_base)?, Some(base))
+                }
             };
-            let trees = parents.commits.par_iter().map(|id| Tree::of_commit(git, objects, id));
-            Ok((
-                trees.map(|tree| tree.map(Arc::new)).collect::<Result<Vec<_>>>()?,
-                parents.in_words,
-            ))
+            let read = |id: &String| Tree::of_commit(git, objects, id).map(Arc::new);
+            let trees = named.commits.par_iter().map(read).collect::<Result<Vec<_>>>()?;
+            Ok((trees, base.as_ref().map(read).transpose()?, named))
         };
         let (new, old): (_, Result<_>) = rayon::join(new, old);
-        let (mut new, (mut parents, against)) = (new?, old?);
+        let (mut new, (mut parents, base, named)) = (new?, old?);
         if parents.is_empty() {
             parents.push(Arc::default());
         }
         if *change == Change::Staged {
             new.drop_intents_to_add(git, &parents[0])?;
         }
-        let base = match change {
-            Change::Proposed(proposal) => Some(self.tree_of(&proposal.base, objects)?.into()),
+        let commit = match named.commits.as_slice() {
+            [only] => Some(parents::short(only).to_owned()),
             _ => None,
         };
-        Ok(Trees { top: git.top.clone(), new: new.into(), parents, base, against })
+        let (top, against) = (git.top.clone(), named.in_words);
+        Ok(Trees { top, new: new.into(), parents, base, against, commit })
     }
 
     pub(crate) fn is_part_of(&self, trees: &Trees) -> bool {
@@ -135,11 +178,17 @@ impl Checkout {
 
     /// For a change whose new side is not the disk.
     pub(crate) fn new_side(&self, trees: &Trees) -> Arc<dyn Source> {
-        self.source(&trees.new)
+        // Settings apply from the moment that they are written.
+        self.source_with(&trees.new, vec![Settings::FILE_NAME])
     }
 
     pub(crate) fn base_branch(&self, trees: &Trees) -> Option<Arc<dyn Source>> {
-        trees.base.as_ref().map(|tree| self.source(tree))
+        // What git does not track cannot have come with the branch under review.
+        let is_untracked = |name: &&str| {
+            matches!(trees.new.nodes.get(&self.in_repository(name)), None | Some(Node::Untracked))
+        };
+        let untracked = [Settings::FILE_NAME, baseline::FILE_NAME].into_iter().filter(is_untracked);
+        Some(self.source_with(trees.base.as_ref()?, untracked.collect()))
     }
 
     pub(crate) fn parents(&self, trees: &Trees) -> Vec<Parent> {
@@ -153,7 +202,9 @@ impl Checkout {
         for (path, pair) in differing(old, new).into_iter().filter(|(path, _)| is_listed(path)) {
             match pair {
                 (Some(Node::Link), _) | (_, Some(Node::Link)) => {}
-                (_, Some(Node::Unstaged)) => unstaged.extend(self.names_of(path, new)),
+                (_, Some(Node::Unstaged | Node::Untracked)) => {
+                    unstaged.extend(self.names_of(path, new))
+                }
                 _ => changed.extend(self.names_of(path, new)),
             }
         }
@@ -182,8 +233,18 @@ impl Checkout {
         paths::relative(&self.root, &self.git.top.join(path))
     }
 
+    fn in_repository(&self, path: &str) -> String {
+        paths::relative(&self.git.top, &self.root.join(path))
+    }
+
     fn source(&self, tree: &Arc<Tree>) -> Arc<dyn Source> {
-        Arc::new(Revision::new(tree, &self.git.top, &self.root, self.is_sealed))
+        self.source_with(tree, Vec::new())
+    }
+
+    /// The `untracked` files come from the disk if the tree lacks them, unless it is a stranger's.
+    fn source_with(&self, tree: &Arc<Tree>, mut untracked: Vec<&'static str>) -> Arc<dyn Source> {
+        untracked.retain(|_| !self.is_sealed);
+        Arc::new(WithLfs::new(Revision::new(tree, self, untracked), &self.root))
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use linesman_schema::{ApiKey, Error, ErrorCode, Proposal, Result};
 
 use super::command::Git;
-use super::history::is_shallow;
+use super::parents::is_shallow;
 use crate::{paths, unwritable};
 
 const HEADER_VARIABLE: &str = "LINESMAN_GIT_HEADER";
@@ -106,8 +107,13 @@ impl Repository {
         Ok(())
     }
 
-    /// The token is in neither an argument nor a file, and follows no redirect.
     fn online(&self, remote: &Remote, arguments: &[&str]) -> Result<String> {
+        let fetched = self.git.finish(self.online_command(remote).args(arguments));
+        fetched.map_err(|error| Error { code: ErrorCode::ForgeUnavailable, ..error })
+    }
+
+    /// The token is in neither an argument nor a file, and follows no redirect.
+    pub(super) fn online_command(&self, remote: &Remote) -> Command {
         let mut command = self.git.command();
         command.env("GIT_ALLOW_PROTOCOL", "https:http").env("GIT_TERMINAL_PROMPT", "0");
         for setting in [
@@ -127,7 +133,6 @@ impl Repository {
             command.arg(format!("--config-env={key}={HEADER_VARIABLE}"));
             command.env(HEADER_VARIABLE, format!("Authorization: {}", authorization.expose()));
         }
-        let fetched = self.git.finish(command.args(arguments));
-        fetched.map_err(|error| Error { code: ErrorCode::ForgeUnavailable, ..error })
+        command
     }
 }

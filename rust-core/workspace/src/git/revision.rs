@@ -4,8 +4,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use linesman_schema::{Entry, EntryKind, FileInfo, Settings, Source};
+use linesman_schema::{Entry, EntryKind, FileInfo, Source};
 
+use super::Checkout;
 use super::tree::{Blob, Node, Tree};
 use crate::packages::PACKAGE_CACHE;
 use crate::{WorkingTree, digest, paths};
@@ -19,8 +20,10 @@ pub(super) struct Revision {
     root: String,
     /// Starts at the top.
     disk: WorkingTree,
-    /// For a stranger's commits: nothing outside the repository exists, nor do untracked settings.
+    /// For a stranger's commits: nothing outside the repository exists.
     is_sealed: bool,
+    /// The project's files that are read from the disk if the tree lacks them.
+    untracked: Vec<&'static str>,
 }
 
 /// Where a file or folder is read from, with its path from the top.
@@ -30,9 +33,10 @@ enum Place {
 }
 
 impl Revision {
-    pub(super) fn new(tree: &Arc<Tree>, top: &Path, root: &Path, is_sealed: bool) -> Self {
-        let (tree, root) = (Arc::clone(tree), paths::relative(top, root));
-        Self { tree, top: top.to_owned(), root, disk: WorkingTree::new(top), is_sealed }
+    pub(super) fn new(tree: &Arc<Tree>, checkout: &Checkout, untracked: Vec<&'static str>) -> Self {
+        let (top, is_sealed) = (checkout.git.top.clone(), checkout.is_sealed);
+        let (tree, root) = (Arc::clone(tree), paths::relative(&top, &checkout.root));
+        Self { tree, disk: WorkingTree::new(&top), top, root, is_sealed, untracked }
     }
 
     fn place(&self, in_project: &str) -> io::Result<Place> {
@@ -44,10 +48,8 @@ impl Revision {
         } else {
             paths::is_within(&path, &paths::join(&self.root, PACKAGE_CACHE))
         };
-        // Settings apply from the moment that they are written.
-        let is_own_new_file = !self.is_sealed
-            && in_project == Settings::FILE_NAME
-            && !self.tree.nodes.contains_key(&path);
+        let is_own_new_file =
+            self.untracked.contains(&in_project) && !self.tree.nodes.contains_key(&path);
         match self.tree.unlisted_submodule(&path) {
             Some(Node::AbsentSubmodule) => Err(io::Error::other(NOT_CHECKED_OUT)),
             Some(_) => Ok(Place::Disk(path)),
@@ -61,7 +63,9 @@ impl Revision {
         let mut path = match in_project {
             "" => self.root.clone(),
             _ if Path::new(in_project).has_root() => normal(in_project),
-            _ if in_project.starts_with("..") => normal(&paths::join(&self.root, in_project)),
+            _ if in_project.starts_with("..") || self.root.starts_with("..") => {
+                normal(&paths::join(&self.root, in_project))
+            }
             _ => paths::join(&self.root, in_project),
         };
         for _ in 0..MAX_LINKS_IN_A_ROW {
@@ -121,7 +125,7 @@ impl Source for Revision {
         }
         let entry = |(name, node): (&str, Option<&Node>)| {
             let kind = match node {
-                Some(Node::Blob(_) | Node::Unstaged) => EntryKind::File,
+                Some(Node::Blob(_) | Node::Unstaged | Node::Untracked) => EntryKind::File,
                 Some(Node::Link) => self.kind_of_link(&paths::join(folder, name)),
                 Some(Node::AbsentSubmodule) => EntryKind::UnusableFolder(NOT_CHECKED_OUT.into()),
                 Some(Node::SubmoduleOnDisk) | None => EntryKind::Folder,

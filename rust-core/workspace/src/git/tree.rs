@@ -31,8 +31,9 @@ pub(super) struct Tree {
 pub(super) enum Node {
     Blob(Blob),
     Link,
-    /// A file that is untracked, or that the disk has altered or lost since it was staged.
+    /// A file that the disk has altered or lost since it was staged.
     Unstaged,
+    Untracked,
     /// A submodule that is checked out, but lacks the recorded commit.
     SubmoduleOnDisk,
     AbsentSubmodule,
@@ -74,10 +75,20 @@ impl Tree {
         for path in records(&unstaged?) {
             let is_repository = path.ends_with('/') || tree.submodules.contains_key(path);
             if !is_repository {
-                tree.nodes.insert(path.to_owned(), Node::Unstaged);
+                let node = tree.nodes.entry(path.to_owned());
+                node.and_modify(|it| *it = Node::Unstaged).or_insert(Node::Untracked);
             }
         }
         Ok(tree)
+    }
+
+    /// The files of the index that a sparse checkout keeps off the disk.
+    pub(super) fn of_skipped(git: &Git, objects: &Arc<Objects>) -> Result<Self> {
+        let output = git.run(&["ls-files", "--stage", "-t", "-z"])?;
+        let skipped = records(&output).filter_map(|record| fields(record.strip_prefix("S ")?));
+        let absent = skipped.filter(|(_, path)| git.top.join(path).symlink_metadata().is_err());
+        let listed = absent.map(|([mode, id, _], path)| Record { mode, id, path });
+        Ok(Self::of_records(git, objects, listed, Self::of_commit))
     }
 
     /// Drops the files that `git add --intent-to-add` holds a place for, which look empty.
@@ -163,7 +174,7 @@ impl Tree {
 
 type ReadSubmodule = fn(&Git, &Arc<Objects>, &str) -> Result<Tree>;
 
-fn fields(line: &str) -> Option<([&str; 3], &str)> {
+pub(super) fn fields(line: &str) -> Option<([&str; 3], &str)> {
     let (head, path) = line.split_once('\t')?;
     let mut words = head.split(' ');
     Some(([words.next()?, words.next()?, words.next()?], path))

@@ -1,4 +1,4 @@
-//! Git's pre-commit hook. The hook is the same for everyone: the clone's own git config says
+//! Git's hooks before a commit. They are the same for everyone: the clone's own git config says
 //! where this user's command line is.
 
 mod files;
@@ -6,15 +6,18 @@ mod place;
 mod program;
 mod script;
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use linesman_schema::{Error, ErrorCode, HookAction, HookStatus, Result, SCHEMA_VERSION};
 
-use self::place::{Place, Reach};
+use self::place::{Audience, Place};
 use crate::git::Git;
 use crate::{paths, unreadable, unwritable};
 
 const CLI_KEY: &str = "linesman.cli";
+/// Git runs the second in place of the first when a merge has no conflicts.
+const HOOKS: [&str; 2] = ["pre-commit", "pre-merge-commit"];
 
 /// For the repository around `folder`.
 pub fn manage_hook(folder: &Path, action: &HookAction) -> Result<HookStatus> {
@@ -23,43 +26,45 @@ pub fn manage_hook(folder: &Path, action: &HookAction) -> Result<HookStatus> {
         Error::new(ErrorCode::Git, format!("{} is not in a git repository.", real.display()))
             .with_hint("Without git, run `linesman review --changed --gate` before you submit.")
     })?;
-    let place = locate(&git)?;
-    let cannot_write = |error| unwritable(&place.path, &error);
-    let ran_review = place.runs_review();
+    let places = locate(&git)?;
+    let run_review = || places.each_ref().map(Place::runs_review);
+    let ran_review = run_review();
     match action {
         HookAction::Status => {}
         HookAction::Install { cli } => {
             let copy = program::install(cli)?;
-            place.add_review().map_err(cannot_write)?;
+            edit(&places, Place::add_review)?;
             git.run(&["config", "--local", CLI_KEY, &copy.to_string_lossy()])?;
         }
         HookAction::Uninstall => {
-            place.remove_review().map_err(cannot_write)?;
+            edit(&places, Place::remove_review)?;
             forget_cli(&git)?;
         }
     }
-    let mut status = status(&git, &place)?;
-    if place.reach == Reach::Team && place.runs_review() != ran_review {
+    let mut status = status(&git, &places)?;
+    if places[0].audience == Audience::Team && run_review() != ran_review {
         let note =
-            "This hook is in the working tree. Commit the change to share it with your team.";
+            "The hooks are in the working tree. Commit the change to share it with your team.";
         status.notes.push(note.to_owned());
     }
     Ok(status)
 }
 
-/// Uninstalls this user's part, and gives the hook if that changed it. A hook in the working tree
-/// is the team's, and stays.
-pub(crate) fn withdraw(folder: &Path) -> Result<Option<PathBuf>> {
+/// Uninstalls this user's part, and gives the hooks that it changed. Hooks in the working tree are
+/// the team's, and stay.
+pub(crate) fn withdraw(folder: &Path) -> Result<Vec<PathBuf>> {
     let Some(git) = paths::real(folder).ok().and_then(|real| Git::around(&real)) else {
-        return Ok(None);
+        return Ok(Vec::new());
     };
-    let place = locate(&git)?;
+    let mut places = Vec::from(locate(&git)?);
     forget_cli(&git)?;
-    if place.reach == Reach::Team || place.other_commands().is_none() {
-        return Ok(None);
-    }
-    place.remove_review().map_err(|error| unwritable(&place.path, &error))?;
-    Ok(place.other_commands().is_none().then_some(place.path))
+    places.retain(|it| it.audience != Audience::Team && it.other_commands().is_some());
+    edit(&places, Place::remove_review)?;
+    Ok(places.into_iter().filter(|it| it.other_commands().is_none()).map(|it| it.path).collect())
+}
+
+fn edit(places: &[Place], change: fn(&Place) -> io::Result<()>) -> Result<()> {
+    places.iter().try_for_each(|it| change(it).map_err(|error| unwritable(&it.path, &error)))
 }
 
 fn forget_cli(git: &Git) -> Result<()> {
@@ -69,16 +74,13 @@ fn forget_cli(git: &Git) -> Result<()> {
     Ok(())
 }
 
-fn locate(git: &Git) -> Result<Place> {
-    let folder = |query: &[&str]| {
-        let answer = git.run(&[&["rev-parse"], query].concat())?;
-        let path = paths::resolve(&git.top, answer.trim_end_matches('\n'));
-        Ok::<_, Error>(paths::real(&path).unwrap_or(path))
-    };
-    Ok(Place::new(&folder(&["--git-path", "hooks"])?, &git.top, folder(&["--git-common-dir"])?))
+fn locate(git: &Git) -> Result<[Place; 2]> {
+    let folder = |query: &[&str]| git.path(query).map(|path| paths::real(&path).unwrap_or(path));
+    let (hooks, git_folder) = (folder(&["--git-path", "hooks"])?, folder(&["--git-common-dir"])?);
+    Ok(HOOKS.map(|name| Place::new(name, &hooks, &git.top, git_folder.clone())))
 }
 
-fn status(git: &Git, place: &Place) -> Result<HookStatus> {
+fn status(git: &Git, [place, for_merges]: &[Place; 2]) -> Result<HookStatus> {
     let (_, cli) = git.ask(&["config", "--get", CLI_KEY])?;
     let cli = Some(cli).filter(|cli| files::is_executable(Path::new(cli)));
     let others = place.other_commands().unwrap_or_default();
@@ -87,6 +89,11 @@ fn status(git: &Git, place: &Place) -> Result<HookStatus> {
             place.runs_review() && cli.is_none(),
             "The hook is there, but this clone has no command line for it. To have commits \
              reviewed, install the hook.",
+        ),
+        (
+            place.runs_review() && !for_merges.runs_review(),
+            "Merges without conflicts are not reviewed. To have them reviewed, install the hook \
+             again.",
         ),
         (
             String::from_utf8_lossy(&others).contains("File generated by pre-commit"),

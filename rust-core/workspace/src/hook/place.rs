@@ -1,4 +1,4 @@
-//! The file that git runs before a commit, and adding the review to it.
+//! A file that git runs before a commit, and adding the review to it.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -11,7 +11,7 @@ use crate::paths;
 
 /// Whom a hook serves.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum Audience {
     ThisClone,
     /// It is in the working tree, where it can be committed.
     Team,
@@ -21,25 +21,25 @@ pub(super) enum Reach {
 
 pub(super) struct Place {
     pub path: PathBuf,
-    pub reach: Reach,
+    pub audience: Audience,
     /// Husky runs its hooks with `sh`, executable or not.
     is_husky: bool,
     git_folder: PathBuf,
 }
 
 impl Place {
-    pub(super) fn new(hooks: &Path, working_tree: &Path, git_folder: PathBuf) -> Self {
+    pub(super) fn new(name: &str, hooks: &Path, working_tree: &Path, git_folder: PathBuf) -> Self {
         // Husky 9 rewrites `.husky/_` on every install. The team's own hooks are beside it.
         let is_husky = hooks.ends_with("_") && hooks.join("h").is_file();
         let folder = hooks.parent().filter(|_| is_husky).unwrap_or(hooks);
-        let reach = if folder.starts_with(&git_folder) {
-            Reach::ThisClone
+        let audience = if folder.starts_with(&git_folder) {
+            Audience::ThisClone
         } else if folder.starts_with(working_tree) {
-            Reach::Team
+            Audience::Team
         } else {
-            Reach::ManyRepositories
+            Audience::ManyRepositories
         };
-        Self { path: folder.join("pre-commit"), reach, is_husky, git_folder }
+        Self { path: folder.join(name), audience, is_husky, git_folder }
     }
 
     /// Where a hook that cannot be edited is moved to.
@@ -62,7 +62,7 @@ impl Place {
 
     pub(super) fn add_review(&self) -> io::Result<()> {
         let with_review =
-            |text: &[u8]| script::with_review(text, self.reach == Reach::ManyRepositories);
+            |text: &[u8]| script::with_review(text, self.audience == Audience::ManyRepositories);
         let ours = |text: &str| with_review(text.as_bytes()).expect("ours are shell scripts");
         if let Some(script) = self.other_commands().and_then(|others| with_review(&others)) {
             let mode = if self.is_active() { Mode::Kept } else { Mode::Executable };
@@ -75,9 +75,15 @@ impl Place {
         {
             replace(&self.path, &script, Mode::Kept)?;
         } else {
-            self.wrap_previous(&ours(RUN_PREVIOUS))?;
+            self.wrap_previous(&ours(&self.wrapper()))?;
         }
         self.update_users(|users, this| _ = users.insert(this)).map(|_| ())
+    }
+
+    /// The hook that runs [`Self::previous`].
+    fn wrapper(&self) -> String {
+        let name = self.path.file_name().unwrap_or_default();
+        RUN_PREVIOUS.replace("pre-commit", &name.to_string_lossy())
     }
 
     fn wrap_previous(&self, wrapper: &[u8]) -> io::Result<()> {
@@ -97,7 +103,7 @@ impl Place {
         if self.update_users(|users, this| _ = users.remove(&this))? > 0 {
             return Ok(());
         }
-        let is_wrapper = script::is(&others, RUN_PREVIOUS);
+        let is_wrapper = script::is(&others, &self.wrapper());
         if is_wrapper && exists(&self.previous()) {
             fs::rename(self.previous(), &self.path)
         } else if is_wrapper || script::is(&others, NEW_HOOK) {
@@ -109,7 +115,7 @@ impl Place {
 
     /// Changes the list of repositories that share the review in this hook, and counts them.
     fn update_users(&self, change: fn(&mut BTreeSet<String>, String)) -> io::Result<usize> {
-        if self.reach != Reach::ManyRepositories {
+        if self.audience != Audience::ManyRepositories {
             return Ok(0);
         }
         let list = self.path.with_file_name(".linesman-repositories");

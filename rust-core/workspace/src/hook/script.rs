@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// Less its first line, which is for the pre-commit framework: that runs the file as it is.
+/// Less its first line, which is for `pre_commit.sh`: that runs the file as it is.
 const REVIEW: &str = include_str!("review.sh").split_at("#!/usr/bin/env sh\n".len()).1;
 pub(super) const NEW_HOOK: &str = include_str!("new_hook.sh");
 pub(super) const RUN_PREVIOUS: &str = include_str!("run_previous.sh");

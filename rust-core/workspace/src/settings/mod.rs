@@ -24,6 +24,12 @@ pub fn load(source: &dyn Source) -> Result<Settings> {
     }
 }
 
+/// Whether a file decides what is reported and what may pass.
+pub fn is_policy(path: &str) -> bool {
+    let name = crate::paths::file_name(path);
+    [Settings::FILE_NAME, crate::baseline::FILE_NAME, ".editorconfig"].contains(&name)
+}
+
 /// The rule with this id or alias. The error names the nearest id.
 pub fn rule_named(name: &str) -> Result<&'static Rule> {
     linesman_rules::find(name).ok_or_else(|| {

@@ -72,13 +72,10 @@ fn a_new_call_from_update_is_reported_on_the_search_two_files_away() {
         ("Player", &["public Radar radar;", "void Update() { transform.Rotate(0, 1, 0); }"]),
         ("Radar", &["public Map map;", "public void Sweep() { map.Locate(); }"]),
         ("Map", &[r#"public void Locate() { GameObject.Find("Boss").SetActive(true); }"#]),
-        ("Bystander", &["void Start() { name = null; }"]),
     ]);
     game.edit("Assets/Player.cs", "transform.Rotate(0, 1, 0)", "radar.Sweep()");
     let report = game.all_staged();
     assert_eq!(places(&report, SEARCH_RULE), ["Assets/Map.cs:4"]);
-    let check = report.trace.iter().find(|it| it.step == "check").unwrap();
-    assert!(check.detail.ends_with("on 3 scripts"), "{}", check.detail);
 }
 
 #[test]
@@ -133,6 +130,22 @@ fn an_old_fault_stays_quiet_through_moves_and_renames() {
     let moved = r#"void Moved(GameObject hit) { if (hit.tag == "Player") Destroy(hit); }"#;
     game.files.write("Assets/B.cs", class("B", &[moved]));
     assert_quiet();
+}
+
+#[test]
+fn an_old_fault_stays_quiet_when_its_local_has_a_namesake_in_another_method() {
+    let game = game_of(&[(
+        "A",
+        &[
+            &format!("void Touch(GameObject other) {{ {TEST} }}"),
+            "void Leave(GameObject other, GameObject hit) { Destroy(other); Destroy(hit); }",
+        ],
+    )]);
+    let renamed = format!("other) {{ {TEST}").replace("other", "hit");
+    game.edit("Assets/A.cs", &format!("other) {{ {TEST}"), &renamed);
+    assert_eq!(faults(&game.all_staged()), NONE);
+    game.edit("Assets/A.cs", "Touch", "Enter");
+    assert_eq!(faults(&game.all_staged()), NONE);
 }
 
 #[test]

@@ -2,15 +2,27 @@
 
 mod fixes;
 mod introduced;
+mod merges;
+mod policy;
+mod random;
 mod repositories;
 mod snapshot;
 mod states;
+mod unread;
 
-use linesman_schema::{ErrorCode, FileStatus};
+use linesman_schema::{ContentHash, ErrorCode, FileStatus, Severity};
 
 use super::*;
+use crate::breakages::sample;
+use crate::gaps::warnings;
 
 const NONE: [&str; 0] = [];
+const ENEMY: &str = "Assets/Scripts/Enemy.cs";
+const PREFAB: &str = "Assets/Prefabs/Enemy.prefab";
+const SCENE: &str = "Assets/Scenes/Arena.unity";
+const DANGLING: &str = "dangling-reference";
+const LISTENER: &str = "broken-event-listener";
+const LOST_VALUE: &str = "lost-serialized-value";
 
 impl Game {
     /// Reviews a change, and holds the result against that of checking every file on both sides.
@@ -54,4 +66,19 @@ fn faults(report: &Report) -> Vec<String> {
 
 fn statuses(report: &Report) -> Vec<(&str, FileStatus)> {
     report.change.iter().flat_map(|it| &it.files).map(|it| (it.path.as_str(), it.status)).collect()
+}
+
+fn blockers(report: &Report) -> Vec<&str> {
+    let blockers = report.findings.iter().filter(|it| it.severity == Severity::Blocker);
+    blockers.map(|it| it.rule.as_str()).collect()
+}
+
+fn add_asset(game: &Game, path: &str, text: &str) {
+    let guid = ContentHash::of(path).as_str().repeat(2);
+    game.files.write(path, text);
+    game.files.write(&format!("{path}.meta"), format!("fileFormatVersion: 2\nguid: {guid}\n"));
+}
+
+fn guid_of(game: &Game, path: &str) -> String {
+    game.files.read(&format!("{path}.meta")).split_once("guid: ").unwrap().1[..32].to_owned()
 }

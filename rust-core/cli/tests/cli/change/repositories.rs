@@ -54,6 +54,28 @@ fn a_submodule_is_read_at_the_commit_that_is_recorded() {
 }
 
 #[test]
+fn a_submodules_own_hook_reviews_its_own_index_as_part_of_the_project() {
+    let game = with_submodule().with("linesman.toml", "gate.max_majors = 0");
+    game.files.write("Assets/Door.cs", clean("Door"));
+    game.run(&["hook", "install", "Assets/Kit"]);
+    game.files.write("Assets/Kit/New.cs", null_unsafe("New", "Door"));
+    game.git(&["-C", "Assets/Kit", "add", "--all"]);
+    let commit = Run::of(game.git_command(&["-C", "Assets/Kit", "commit", "--message", "Try"]));
+    assert!(commit.code == 1 && commit.stderr.contains(NULL_RULE), "{}", commit.stderr);
+    game.files.write("Assets/Kit/New.cs", clean("New"));
+    commit_in(&game, "Assets/Kit");
+}
+
+#[test]
+fn changed_files_beside_the_projects_are_accounted_for() {
+    let game = Game::of(&[("Client/Assets/A.cs", &clean("A"))]).committed();
+    let report = game.with("Server/B.cs", faulty("B")).with("README.md", "Hello").all_staged();
+    assert_noted(&report, "Left out 1 script that Unity does not compile");
+    let change = report.change.unwrap();
+    assert_eq!((change.unchecked_files, change.approvable), (1, false));
+}
+
+#[test]
 fn a_submodule_that_cannot_be_read_is_never_taken_for_deleted() {
     let game = with_submodule().with("Assets/A.cs", null_unsafe("A", "Panel"));
     game.git(&["add", "Assets/A.cs"]);
@@ -67,7 +89,8 @@ fn a_submodule_that_cannot_be_read_is_never_taken_for_deleted() {
     assert_eq!(places(&unknown, NULL_RULE), NONE);
     for report in [from_disk, unknown, game.change(&["--changed"])] {
         assert_eq!(statuses(&report), [("Assets/A.cs", FileStatus::Added)]);
-        assert_noted(&report, "The submodule Assets/Kit changed");
+        assert_eq!(report.not_reviewed[0].path, "Assets/Kit");
+        assert_ne!(report.verdict, Verdict::Approve);
     }
 }
 

@@ -48,7 +48,11 @@ fn a_project_that_the_checkout_lacks_is_no_all_clear() {
         ("B/Assets/Door.cs", &faulty("Door")),
     ]);
     result_of(studio.runner_on("main").command(&[]));
-    studio.assert_summary_has(&["with comments", "B/Assets/Door.cs was not reviewed"]);
+    studio.assert_summary_has(&[
+        "with comments",
+        "B/Assets/Door.cs",
+        "in no project of this checkout",
+    ]);
     studio.review(&[]);
     assert_eq!(studio.commented(), ["B/Assets/Door.cs:7"]);
 }

@@ -4,27 +4,28 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use linesman_schema::{Result, Source};
-use linesman_workspace::{LastResult, Witness};
+use linesman_workspace::{LastResult, Recording};
 
 use crate::outcome::Outcome;
 use crate::project::ProjectReview;
+use crate::whole;
 
 const ANALYSIS: [&str; 2] = [env!("CARGO_PKG_VERSION"), env!("ANALYSIS_SOURCE_HASH")];
 
-pub(crate) fn recall_or_review(review: &ProjectReview<'_>) -> Result<Outcome> {
+pub(crate) fn review(review: &ProjectReview<'_>) -> Result<Outcome> {
     let Some(last) = last_result(review) else { return Ok(review.run()?.0) };
     let (started, job) = (Instant::now(), review.job);
     job.start("Finding what changed", 0);
-    let witness = Arc::new(Witness::new(Arc::clone(&review.source)));
-    let recalled = last.recall(&witness, job.cancel);
-    if let Some(mut outcome) = recalled.and_then(|it| serde_json::from_slice::<Outcome>(&it).ok()) {
+    let recording = Arc::new(Recording::new(Arc::clone(&review.source)));
+    let cached = last.get(&recording, job.cancel);
+    if let Some(mut outcome) = cached.and_then(|it| serde_json::from_slice::<Outcome>(&it).ok()) {
         outcome.record("recall", "nothing has changed since the last review".into(), started);
         return Ok(outcome);
     }
-    let (outcome, _) = review.run_on(&(Arc::clone(&witness) as Arc<dyn Source>))?;
+    let (outcome, _) = whole::review(review, &(Arc::clone(&recording) as Arc<dyn Source>))?;
     job.cancel.check()?;
     if let Some(result) = serde_json::to_vec(&outcome).ok().filter(|_| !outcome.ran_out_of_time) {
-        last.replace(&witness, &result);
+        last.replace(&recording, &result);
     }
     Ok(outcome)
 }

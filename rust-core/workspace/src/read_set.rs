@@ -1,5 +1,5 @@
-//! What a review was told about the files. A review is a function of these answers, so its result
-//! holds for as long as they all do.
+//! The read set of a review. A review is a function of what it read, so its result holds for as
+//! long as every read gives the same.
 
 use std::hash::Hash;
 use std::io;
@@ -12,21 +12,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::{digest, paths};
 
-/// A source that notes each answer that it passes on.
-pub struct Witness {
+/// A source that records each read.
+pub struct Recording {
     source: Arc<dyn Source>,
-    answers: Mutex<Vec<Answer>>,
+    reads: Mutex<Vec<Read>>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Answer {
+pub(crate) struct Read {
     path: String,
-    question: Question,
+    query: Query,
     digest: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-enum Question {
+enum Query {
     List,
     RealFolder,
     /// Stands for the size and the bytes too.
@@ -37,60 +37,60 @@ enum Question {
     },
 }
 
-impl Witness {
+impl Recording {
     pub fn new(source: Arc<dyn Source>) -> Self {
-        Self { source, answers: Mutex::default() }
+        Self { source, reads: Mutex::default() }
     }
 
     /// Each once, and those most likely to change first. A file that changed during the review has
     /// two, which cannot both hold.
-    pub(crate) fn take_answers(&self) -> Vec<Answer> {
-        let mut answers =
-            std::mem::take(&mut *self.answers.lock().unwrap_or_else(PoisonError::into_inner));
-        answers.par_sort_unstable();
-        answers.dedup();
+    pub(crate) fn take_reads(&self) -> Vec<Read> {
+        let mut reads =
+            std::mem::take(&mut *self.reads.lock().unwrap_or_else(PoisonError::into_inner));
+        reads.par_sort_unstable();
+        reads.dedup();
         let (scripts, others): (Vec<_>, Vec<_>) =
-            answers.into_iter().partition(|it| paths::is_script(&it.path));
+            reads.into_iter().partition(|it| paths::is_script(&it.path));
         scripts.into_iter().chain(others).collect()
     }
 
-    pub(crate) fn confirms(&self, answers: &[Answer], cancel: &Cancel) -> bool {
-        answers.par_iter().all(|Answer { path, question, digest }| {
-            let now = match *question {
-                Question::List => listing_digest(&self.source.list(path)),
-                Question::RealFolder => result_digest(self.source.real_folder(path).as_ref()),
-                Question::Stamp => result_digest(self.source.stamp(path).as_ref()),
-                Question::Size => result_digest(self.source.info(path).as_ref().map(|it| it.size)),
-                Question::Bytes { limit } => result_digest(self.source.read(path, limit).as_ref()),
+    pub(crate) fn still_gives(&self, reads: &[Read], cancel: &Cancel) -> bool {
+        reads.par_iter().all(|Read { path, query, digest }| {
+            let now = match *query {
+                Query::List => listing_digest(&self.source.list(path)),
+                Query::RealFolder => result_digest(self.source.real_folder(path).as_ref()),
+                Query::Stamp => result_digest(self.source.stamp(path).as_ref()),
+                Query::Size => result_digest(self.source.info(path).as_ref().map(|it| it.size)),
+                Query::Bytes { limit } => result_digest(self.source.read(path, limit).as_ref()),
             };
             now == *digest && !cancel.is_cancelled()
         })
     }
 
-    fn note(&self, path: &str, question: Question, digest: u64) {
-        let answer = Answer { path: path.to_owned(), question, digest };
-        self.answers.lock().unwrap_or_else(PoisonError::into_inner).push(answer);
+    fn note(&self, path: &str, query: Query, digest: u64) {
+        let read = Read { path: path.to_owned(), query, digest };
+        self.reads.lock().unwrap_or_else(PoisonError::into_inner).push(read);
     }
 }
 
-impl Source for Witness {
+impl Source for Recording {
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
         let entries = self.source.list(folder);
-        self.note(folder, Question::List, listing_digest(&entries));
+        self.note(folder, Query::List, listing_digest(&entries));
         entries
     }
 
     fn real_folder(&self, folder: &str) -> io::Result<PathBuf> {
         let real = self.source.real_folder(folder);
-        self.note(folder, Question::RealFolder, result_digest(real.as_ref()));
+        self.note(folder, Query::RealFolder, result_digest(real.as_ref()));
         real
     }
 
     fn info(&self, path: &str) -> io::Result<FileInfo> {
         let info = self.source.info(path);
         match info.as_ref().ok().and_then(|it| it.stamp) {
-            stamp @ Some(_) => self.note(path, Question::Stamp, result_digest(Ok(stamp))),
-            None => self.note(path, Question::Size, result_digest(info.as_ref().map(|it| it.size))),
+            stamp @ Some(_) => self.note(path, Query::Stamp, result_digest(Ok(stamp))),
+            None => self.note(path, Query::Size, result_digest(info.as_ref().map(|it| it.size))),
         }
         info
     }
@@ -100,7 +100,7 @@ impl Source for Witness {
         let is_stamped = matches!(self.stamp(path), Ok(Some(_)));
         let bytes = self.source.read(path, limit);
         if !is_stamped || bytes.is_err() {
-            self.note(path, Question::Bytes { limit }, result_digest(bytes.as_ref()));
+            self.note(path, Query::Bytes { limit }, result_digest(bytes.as_ref()));
         }
         bytes
     }
@@ -125,23 +125,23 @@ mod tests {
     fn holds_after(is_stamped: bool, (path, text): (&str, &str)) -> bool {
         let tree = Tree::new(&[("A/read", "one"), ("A/sized", "one"), ("A/listed", "one")]);
         let disk = WorkingTree::new(tree.at(""));
-        let witness = Witness::new(if is_stamped {
+        let recording = Recording::new(if is_stamped {
             Arc::new(Stamped::new(tree.at("")))
         } else {
             Arc::new(disk)
         });
-        witness.list("A").unwrap();
-        witness.read("A/read", 99).unwrap();
-        witness.info("A/sized").unwrap();
-        witness.read("absent", 99).unwrap_err();
-        witness.list("B").unwrap_err();
-        let answers = witness.take_answers();
+        recording.list("A").unwrap();
+        recording.read("A/read", 99).unwrap();
+        recording.info("A/sized").unwrap();
+        recording.read("absent", 99).unwrap_err();
+        recording.list("B").unwrap_err();
+        let reads = recording.take_reads();
         tree.write(path, text);
-        witness.confirms(&answers, &Cancel::default())
+        recording.still_gives(&reads, &Cancel::default())
     }
 
     #[test]
-    fn answers_hold_until_something_that_was_asked_about_changes() {
+    fn a_read_set_holds_until_something_in_it_changes() {
         for is_stamped in [false, true] {
             for unseen in [("A/listed", "other"), ("elsewhere", "")] {
                 assert!(holds_after(is_stamped, unseen), "{unseen:?}");
@@ -160,12 +160,12 @@ mod tests {
     }
 
     #[test]
-    fn a_file_that_changed_between_two_reads_confirms_nothing() {
+    fn a_file_that_changed_between_two_reads_never_holds() {
         let tree = Tree::new(&[("A.cs", "one")]);
-        let witness = Witness::new(Arc::new(WorkingTree::new(tree.at(""))));
-        witness.read("A.cs", 99).unwrap();
+        let recording = Recording::new(Arc::new(WorkingTree::new(tree.at(""))));
+        recording.read("A.cs", 99).unwrap();
         tree.write("A.cs", "two");
-        witness.read("A.cs", 99).unwrap();
-        assert!(!witness.confirms(&witness.take_answers(), &Cancel::default()));
+        recording.read("A.cs", 99).unwrap();
+        assert!(!recording.still_gives(&recording.take_reads(), &Cancel::default()));
     }
 }

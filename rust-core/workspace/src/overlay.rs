@@ -1,5 +1,4 @@
-//! The old side of a change: the new side with the changed files put back. So whatever version
-//! control does not hold, such as ignored plug-ins, is the same on both sides.
+//! One source with some of its files taken from another.
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
@@ -10,35 +9,35 @@ use linesman_schema::{Entry, EntryKind, FileInfo, Source};
 
 use crate::paths;
 
-pub(super) struct Reverted {
-    pub new: Arc<dyn Source>,
-    pub earlier: Arc<dyn Source>,
-    /// Each changed file, and whether `earlier` has it.
-    pub changed: BTreeMap<String, bool>,
+pub(crate) struct Overlay {
+    pub lower: Arc<dyn Source>,
+    pub upper: Arc<dyn Source>,
+    /// The files that `lower` has no say in, and whether `upper` has it.
+    pub replaced: BTreeMap<String, bool>,
 }
 
-impl Reverted {
+impl Overlay {
     fn holder(&self, path: &str) -> io::Result<&dyn Source> {
-        match self.changed.get(path) {
-            None => Ok(self.new.as_ref()),
-            Some(true) => Ok(self.earlier.as_ref()),
+        match self.replaced.get(path) {
+            None => Ok(self.lower.as_ref()),
+            Some(true) => Ok(self.upper.as_ref()),
             Some(false) => Err(ErrorKind::NotFound.into()),
         }
     }
 }
 
-impl Source for Reverted {
+impl Source for Overlay {
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
-        let changed = paths::children(&self.changed, folder);
-        let mut entries = match self.new.list(folder) {
-            Err(_) if !changed.is_empty() => Vec::new(),
+        let replaced = paths::children(&self.replaced, folder);
+        let mut entries = match self.lower.list(folder) {
+            Err(_) if !replaced.is_empty() => Vec::new(),
             entries => entries?,
         };
         let mut listed: BTreeMap<_, _> = entries.drain(..).map(|it| (it.name, it.kind)).collect();
-        for (name, existed) in changed {
-            match existed {
+        for (name, exists) in replaced {
+            match exists {
                 Some(true) => _ = listed.insert(name.to_owned(), EntryKind::File),
-                None if self.earlier.list(&paths::join(folder, name)).is_ok() => {
+                None if self.upper.list(&paths::join(folder, name)).is_ok() => {
                     let kind = listed.entry(name.to_owned()).or_insert(EntryKind::Folder);
                     if *kind == EntryKind::File {
                         *kind = EntryKind::Folder;
@@ -51,7 +50,7 @@ impl Source for Reverted {
     }
 
     fn real_folder(&self, folder: &str) -> io::Result<PathBuf> {
-        self.new.real_folder(folder).or_else(|_| self.earlier.real_folder(folder))
+        self.lower.real_folder(folder).or_else(|_| self.upper.real_folder(folder))
     }
 
     fn info(&self, path: &str) -> io::Result<FileInfo> {
