@@ -17,6 +17,7 @@ namespace UnityEngine.UIElements
         readonly ScrollView scroll;
         readonly List<int> boundIndices = new List<int>();
         readonly Dictionary<int, float> measured = new Dictionary<int, float>();
+        readonly Stack<VisualElement> pool = new Stack<VisualElement>();
         List<int> selection = new List<int>();
 
         public ListView()
@@ -59,6 +60,7 @@ namespace UnityEngine.UIElements
         {
             scroll.Clear();
             boundIndices.Clear();
+            pool.Clear();
             measured.Clear();
             RefreshItems();
         }
@@ -104,9 +106,14 @@ namespace UnityEngine.UIElements
             while (boundIndices.Count > wanted)
             {
                 boundIndices.RemoveAt(boundIndices.Count - 1);
+                pool.Push(scroll[boundIndices.Count]);
                 scroll.RemoveAt(boundIndices.Count);
             }
-            while (boundIndices.Count < wanted) AddRow();
+            while (boundIndices.Count < wanted)
+            {
+                scroll.Add(pool.Count > 0 ? pool.Pop() : MakeRow(boundIndices.Count));
+                boundIndices.Add(-1);
+            }
 
             scroll.contentContainer.style.height = Top(Count);
             scroll.contentContainer.style.Other = $"padding-top: {(int)Top(first)}px";
@@ -119,9 +126,9 @@ namespace UnityEngine.UIElements
             }
         }
 
-        void AddRow()
+        VisualElement MakeRow(int place)
         {
-            var (row, place) = (makeItem(), boundIndices.Count);
+            var row = makeItem();
             row.AddToClassList("unity-collection-view__item");
             row.NominalHeight = fixedItemHeight;
             if (!IsUneven) row.style.height = fixedItemHeight;
@@ -131,8 +138,7 @@ namespace UnityEngine.UIElements
                 measured[boundIndices[place]] = change.newRect.height;
                 Fill();
             });
-            scroll.Add(row);
-            boundIndices.Add(-1);
+            return row;
         }
     }
 }

@@ -46,6 +46,7 @@ namespace StandIn
         {
             isHidden |= element.IsHidden;
             var before = element.layout;
+            if (isHidden && before.width == 0 && before.height == 0) return;
             element.layout = isHidden ? default
                 : boxes?.MoveNext() == true ? boxes.Current
                 : new Rect(0, 0, element.style.width ?? room.x, element.style.height ?? element.NominalHeight ?? room.y);

@@ -36,6 +36,7 @@ namespace Linesman.MonoTests
         [TestCase("NULL-COND", 1)]
         [TestCase("game/enemy", 2)]
         [TestCase("OnTriggerEnter", 2)]
+        [TestCase("other.tag makes", 1)]
         [TestCase("no such words", 0)]
         public void SearchLooksAtRulesPathsAndSymbols(string search, int findings)
         {

@@ -26,7 +26,7 @@ namespace Linesman.Core
         public int[] SelectedRows { get; private set; } = Array.Empty<int>();
 
         /// <summary>The first selected finding, or the first of a selected group.</summary>
-        public FindingInFile Current => FindingsAt(SelectedRows[0]).First();
+        public FindingInFile Current => FindingAt(SelectedRows[0]);
 
         public bool IsOneFinding => SelectedRows.Length == 1 && At(SelectedRows[0]).Index != Heading;
 
@@ -41,7 +41,7 @@ namespace Linesman.Core
         public ListRow Row(int row)
         {
             var (group, index) = At(row);
-            var (file, finding) = (group.Findings[Math.Max(index, 0)].File, group.Findings[Math.Max(index, 0)].Finding);
+            var (file, finding) = (FindingAt(row).File, FindingAt(row).Finding);
             if (index == Heading)
             {
                 return new ListRow
@@ -134,10 +134,10 @@ namespace Linesman.Core
             return (groups[group], row - headingRows[group] - 1);
         }
 
-        IEnumerable<FindingInFile> FindingsAt(int row)
+        FindingInFile FindingAt(int row)
         {
             var (group, index) = At(row);
-            return index == Heading ? group.Findings : (IEnumerable<FindingInFile>)new[] { group.Findings[index] };
+            return group.Findings[Math.Max(index, 0)];
         }
 
         string KeyAt(int row)
@@ -149,8 +149,15 @@ namespace Linesman.Core
         void Choose(int[] rows)
         {
             SelectedRows = rows;
-            var seen = new HashSet<Finding>();
-            Selection = rows.OrderBy(row => row).SelectMany(FindingsAt).Where(it => seen.Add(it.Finding)).ToArray();
+            var selection = new List<FindingInFile>();
+            Group whole = null;
+            foreach (var row in rows.OrderBy(row => row))
+            {
+                var (owner, place) = At(row);
+                if (place == Heading) selection.AddRange((whole = owner).Findings);
+                else if (owner != whole) selection.Add(owner.Findings[place]);
+            }
+            Selection = selection.ToArray();
             if (rows.Length == 0) return;
             var (group, index) = At(rows[0]);
             (state.SelectedGroup, state.SelectedFingerprint) = (group.Key, index == Heading ? "" : KeyAt(rows[0]));

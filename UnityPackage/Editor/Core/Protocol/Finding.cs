@@ -42,7 +42,7 @@ namespace Linesman.Core
 
         [OnDeserialized]
         void PrepareSearch(StreamingContext context) =>
-            SearchText = string.Join("\n", Title, Rule, Path, Symbol, Message).ToLowerInvariant();
+            SearchText = Prose.Plain(string.Join("\n", Title, Rule, Path, Symbol, Message)).ToLowerInvariant();
     }
 
     [DataContract]
