@@ -17,8 +17,10 @@ pub(super) static RULE: Rule = Rule {
         deleted, or the asset is moved without it, Unity makes a new GUID. Every reference then
         turns into \"Missing\", although the asset is still there.
 
-        Restore the old `.meta` file, and move an asset and its `.meta` file together. This rule
-        runs only when a change is reviewed, and is quiet if the users were updated with it.",
+        Restore the old `.meta` file, and move an asset and its `.meta` file together.
+
+        Scope: This rule runs only when a change is reviewed, and is quiet if the users were updated
+        with it.",
     flagged_example: "
         //- Assets/Hero.png
         //- Assets/Hero.prefab

@@ -16,10 +16,12 @@ pub(super) static RULE: Rule = Rule {
         missing does nothing, a missing prefab leaves a hole in the scene, and a missing reference
         is null at run time.
 
-        Restore the asset with its `.meta` file, or remove what refers to it. It is a blocker when
-        the change under review deletes an asset that is in use. Otherwise a missing script or
-        prefab is major and any other reference minor, and they are reported only if every package
-        is at hand. Values left over from fields that no longer exist are ignored.",
+        Restore the asset with its `.meta` file, or remove what refers to it.
+
+        Scope: It is a blocker when the change under review deletes an asset that is in use.
+        Otherwise a missing script or prefab is major and any other reference minor, and they are
+        reported only if every package is at hand. Values left over from fields that no longer exist
+        are ignored.",
     flagged_example: "
         //- Assets/Mover.cs
         class Mover : MonoBehaviour {}

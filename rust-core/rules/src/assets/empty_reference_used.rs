@@ -16,12 +16,14 @@ pub(super) static RULE: Rule = Rule {
     fix: None,
     explanation: "
         A field is left at None in the Inspector, and the script uses it without a test as soon as
-        the object is loaded. That throws, and the rest of the method never runs.
+        the object is loaded. That throws, and the rest of the method never runs. Assign the field,
+        or test it for null if it is optional.
 
-        Only the certain case is reported: the component is enabled and active, `Awake`, `Start`,
-        `Update` or the like uses the field on every path, and no code or attribute can fill it. A
-        prefab counts if a field refers to it or it is in `Resources`; otherwise its instances are
-        judged, with their overrides. In a scene that is not in the build it is minor.",
+        Scope: Only the certain case is reported: the component is enabled and active, `Awake`,
+        `Start`, `Update` or the like uses the field on every path, and no code or attribute can
+        fill it. A prefab counts if a field refers to it or it is in `Resources`; otherwise its
+        instances are judged, with their overrides. In a scene that is not in the build it is
+        minor.",
     flagged_example: "
         //- Assets/Lamp.cs
         class Lamp : MonoBehaviour { public Light bulb; void Start() { bulb.intensity = 2; } }

@@ -18,9 +18,10 @@ pub(super) static RULE: Rule = Rule {
         A script gets a component from its own GameObject and uses it without a test as soon as the
         object is loaded, but the saved object has no such component. That throws, and the rest of
         the method never runs. `[RequireComponent]` does not mend objects that were saved before it.
+        Add the component to the object, or test the result.
 
-        Only the certain case is reported, as for `empty-reference-used`. A type that any script
-        adds at run time is left alone.",
+        Scope: Only the certain case is reported, as for `empty-reference-used`. A type that any
+        script adds at run time is left alone.",
     flagged_example: "
         //- Assets/Ball.cs
         class Ball : MonoBehaviour { void Start() { GetComponent<Rigidbody>().mass = 2; } }

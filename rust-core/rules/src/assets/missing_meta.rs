@@ -14,9 +14,10 @@ pub(super) static RULE: Rule = Rule {
         a different GUID on every machine, so a reference that one person saves is broken for all
         the others. In an installed package, Unity ignores the asset altogether.
 
-        Commit the `.meta` file that Unity made on the author's machine. Never write one by hand. A
-        folder, and a file that nothing can refer to, is a minor finding. A place whose `.meta`
-        files a `.gitignore` file names is left alone.",
+        Commit the `.meta` file that Unity made on the author's machine. Never write one by hand.
+
+        Scope: A folder, and a file that nothing can refer to, is a minor finding. A place whose
+        `.meta` files a `.gitignore` file names is left alone.",
     flagged_example: "
         //- Assets/Hero.png
         //- Assets/Hero.png.meta (absent)

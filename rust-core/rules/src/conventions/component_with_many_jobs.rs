@@ -16,8 +16,9 @@ pub(super) static RULE: Rule = Rule {
         objects are made to be composed: give each job a component, and let them talk through
         events.
 
-        A component is reported when it works directly with five or more of these: input, physics,
-        audio, animation, UI, saved data, scene loading, web requests, navigation and particles.",
+        Scope: A component is reported when it works directly with five or more of these: input,
+        physics, audio, animation, UI, saved data, scene loading, web requests, navigation and
+        particles.",
     flagged_example: r#"
         Rigidbody body; Animator animator; AudioSource steps; UnityEngine.UI.Text score;
         void Update()

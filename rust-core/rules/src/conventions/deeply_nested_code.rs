@@ -13,7 +13,8 @@ pub(super) static RULE: Rule = Rule {
         four levels few can. Leave early with `return` or `continue`, or move the inner part to a
         method.
 
-        `else if` adds no level. A method is reported once, at the first place that is too deep.",
+        Scope: `else if` adds no level. A method is reported once, at the first place that is too
+        deep.",
     flagged_example: "
         void Hide(Transform[] rooms)
         {

@@ -17,8 +17,9 @@ pub(super) static RULE: Rule = Rule {
         a wrong value is hard to trace. A field need not be public to appear in the Inspector:
         `[SerializeField]` does that, and a property lets other scripts read it.
 
-        The fix keeps the field's name, so scenes and prefabs keep their values. It is offered only
-        while no other class uses the field.",
+        The fix keeps the field's name, so scenes and prefabs keep their values.
+
+        Scope: It is offered only while no other class uses the field.",
     flagged_example: "
         public float speed = 5f;",
     clean_example: "

@@ -18,9 +18,9 @@ pub(super) static RULE: Rule = Rule {
         fields, locals and parameters. Fields may start with `_`, `m_` or `s_`, and constants with
         `k_`. Constants in capitals and serialized public fields in `camelCase` pass too.
 
-        Names that are not the author's to choose are left alone: Unity's messages, overrides,
-        interface implementations and extern members. The fix renames only locals and private fields
-        that Unity does not serialize.",
+        Scope: Names that are not the author's to choose are left alone: Unity's messages,
+        overrides, interface implementations and extern members. The fix renames only locals and
+        private fields that Unity does not serialize.",
     flagged_example: "
         int Hit_Count;
         void takeHit() { Hit_Count++; }",

@@ -11,13 +11,12 @@ pub(super) static RULE: Rule = Rule {
     aliases: &["CS1591"],
     fix: None,
     explanation: "
-        An XML summary is what a caller sees in the IDE's tooltip, without opening the script. Each
-        public type gets one finding, which lists its public methods, properties and events that
-        have none.
+        An XML summary is what a caller sees in the IDE's tooltip, without opening the script.
 
-        A type counts as an API if it is in an assembly definition, which other assemblies can
-        reference, or if it already documents some of its members. Unity's messages, overrides,
-        implementations of an interface and tests need no summary.",
+        Scope: Each public type gets one finding, which lists its public methods, properties and
+        events that have none. A type counts as an API if it is in an assembly definition, which
+        other assemblies can reference, or if it already documents some of its members. Unity's
+        messages, overrides, implementations of an interface and tests need no summary.",
     flagged_example: "
         /// <summary>The player's coins.</summary>
         public class Wallet

@@ -19,7 +19,9 @@ pub(super) static RULE: Rule = Rule {
         no order works, and Unity compiles nothing.
 
         Move what both need into a third assembly, or let one of them declare an interface for the
-        other to implement. Assemblies that are never in one build together are not reported.",
+        other to implement.
+
+        Scope: Assemblies that are never in one build together are not reported.",
     flagged_example: r#"
         //- Assets/Combat/Combat.asmdef
         { "name": "Combat", "references": ["Menus"] }

@@ -13,8 +13,10 @@ pub(super) static RULE: Rule = Rule {
         A `file:` package at an absolute path exists on one machine. Everyone else, and the build
         server, gets an error from the Package Manager on opening the project.
 
-        Move the package into the repository, or publish it. A relative path that leaves the git
-        repository is minor, since a team may agree to check two out side by side.",
+        Move the package into the repository, or publish it.
+
+        Scope: A relative path that leaves the git repository is minor, since a team may agree to
+        check two out side by side.",
     flagged_example: r#"
         //- Packages/manifest.json
         { "dependencies": { "com.studio.tween": "file:C:/Work/Tween" } }"#,

@@ -10,11 +10,12 @@ pub(super) static RULE: Rule = Rule {
     aliases: &[],
     fix: None,
     explanation: "
-        Unity passes over a reference that names no assembly, and the scripts that need it then
-        fail to compile with errors about missing types.
+        Unity passes over a reference that names no assembly, and the scripts that need it then fail
+        to compile with errors about missing types. Give the reference the assembly's present name
+        or GUID, or remove it.
 
-        That is also how a package is made optional, so an unknown reference is reported in two
-        cases only. It is major when the change under review renames the assembly, or gives it
+        Scope: That is also how a package is made optional, so an unknown reference is reported in
+        two cases only. It is major when the change under review renames the assembly, or gives it
         another GUID. It is minor when the change deletes the assembly, and when the name is one
         letter away from that of an assembly in the project.",
     flagged_example: r#"

@@ -18,8 +18,10 @@ pub(super) static RULE: Rule = Rule {
         repository, and Unity copies it into the lock file.
 
         Use `https`, name the narrowest scopes, and keep credentials in `.upmconfig.toml` or in
-        git's credential helper. A wide scope is minor, and a server on the same machine may use
-        `http`. A finding never repeats the URL.",
+        git's credential helper.
+
+        Scope: A wide scope is minor, and a server on the same machine may use `http`. A finding
+        never repeats the URL.",
     flagged_example: r#"
         //- Packages/manifest.json
         { "scopedRegistries": [

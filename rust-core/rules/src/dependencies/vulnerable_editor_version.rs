@@ -16,8 +16,9 @@ pub(super) static RULE: Rule = Rule {
         Play turns such builds away.
 
         Move to a fixed release and build again, or run Unity's patcher on the finished player.
-        Only versions whose fix Linesman knows are reported. The finding is minor, so that it never
-        counts against the gate.",
+
+        Scope: Only versions whose fix Linesman knows are reported. The finding is minor, so that it
+        never counts against the gate.",
     flagged_example: "
         //- ProjectSettings/ProjectVersion.txt
         m_EditorVersion: 2022.3.62f1",

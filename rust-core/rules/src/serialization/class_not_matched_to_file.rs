@@ -14,10 +14,11 @@ pub(super) static RULE: Rule = Rule {
     explanation: "
         Scenes and assets refer to a script by its file, and a file stands for one class: the one of
         its own name or, in current versions, its only component or ScriptableObject. Any other
-        class cannot be attached in the Editor, and an asset made from it loses its script.
+        class cannot be attached in the Editor, and an asset made from it loses its script. Move the
+        class into a file of its own name.
 
-        The finding is major if the class has a menu entry or assets use its file. A base class, and
-        one that code creates, are left alone.",
+        Scope: The finding is major if the class has a menu entry or assets use its file. A base
+        class, and one that code creates, are left alone.",
     flagged_example: "
         //- Assets/Items.cs
         [CreateAssetMenu] class Sword : ScriptableObject {}

@@ -14,12 +14,13 @@ pub(super) static RULE: Rule = Rule {
     fix: None,
     explanation: "
         A serialized field under an `#if` gives the class one layout in the Editor and another in a
-        player. Depending on the version and on how the data is built, Unity then reports a different
-        serialization layout and fails to load the object. Under a platform's symbol, the value is
-        also lost when the asset is saved with another platform active.
+        player. Depending on the version and on how the data is built, Unity then reports a
+        different serialization layout and fails to load the object. Under a platform's symbol, the
+        value is also lost when the asset is saved with another platform active.
 
-        Declare the field for every build and guard only its uses, or mark it `[NonSerialized]`. A
-        class gets one finding. A field whose type only the Editor has is left alone.",
+        Declare the field for every build and guard only its uses, or mark it `[NonSerialized]`.
+
+        Scope: A class gets one finding. A field whose type only the Editor has is left alone.",
     flagged_example: "
         public float speed;
         #if UNITY_EDITOR

@@ -12,12 +12,12 @@ pub(super) static RULE: Rule = Rule {
     fix: None,
     explanation: "
         Unity saves only what it knows to have changed. A value that a custom Inspector assigns
-        straight to its target shows up, and is gone when the scene or the Editor is reopened, unless
-        `Undo.RecordObject` or `EditorUtility.SetDirty` is called. A change to a `SerializedProperty`
-        reaches the object only through `ApplyModifiedProperties`.
+        straight to its target shows up, and is gone when the scene or the Editor is reopened,
+        unless `Undo.RecordObject` or `EditorUtility.SetDirty` is called. A change to a
+        `SerializedProperty` reaches the object only through `ApplyModifiedProperties`.
 
-        An Inspector gets one finding. It is left alone if it, a base class or a method that it
-        calls makes one of those calls.",
+        Scope: An Inspector gets one finding. It is left alone if it, a base class or a method that
+        it calls makes one of those calls.",
     flagged_example: r#"
         class Door : MonoBehaviour { public float speed; }
         class DoorEditor : UnityEditor.Editor

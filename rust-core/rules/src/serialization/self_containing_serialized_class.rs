@@ -16,10 +16,11 @@ pub(super) static RULE: Rule = Rule {
     explanation: "
         Unity stores a `[Serializable]` class by value and has no null for it. One that contains
         itself is unrolled to the serializer's depth limit, with a warning and a large asset. Data
-        below the limit is lost, and shared nodes come back as copies.
+        below the limit is lost, and shared nodes come back as copies. Mark the field
+        `[SerializeReference]`, or store the nodes in a flat list.
 
-        It is reported only when a component or asset stores the class, since `[Serializable]`
-        also serves other serializers.",
+        Scope: It is reported only when a component or asset stores the class, since
+        `[Serializable]` also serves other serializers.",
     flagged_example: "
         [Serializable] class Line { public List<Line> replies; }
         class Dialogue : ScriptableObject { public Line first; }",

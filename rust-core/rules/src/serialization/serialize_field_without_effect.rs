@@ -18,7 +18,7 @@ pub(super) static RULE: Rule = Rule {
         field, or on a property, `[SerializeField]` does nothing: the value is not in the Inspector
         and is never saved. An auto-property with a setter takes `[field: SerializeField]`.
 
-        On a constant or a computed property no value is lost, so the finding is minor.",
+        Scope: On a constant or a computed property no value is lost, so the finding is minor.",
     flagged_example: "[SerializeField] public float Speed { get; private set; }",
     clean_example: "[field: SerializeField] public float Speed { get; private set; }",
     check: Check::Nodes(&[Kind::Field, Kind::Property], check),

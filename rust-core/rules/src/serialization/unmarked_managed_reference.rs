@@ -13,10 +13,12 @@ pub(super) static RULE: Rule = Rule {
     aliases: &[],
     fix: None,
     explanation: "
-        Unity's manual asks for `[Serializable]` on each class whose objects a `[SerializeReference]`
-        field holds. The attribute is not inherited, so a subclass needs its own.
+        Unity's manual asks for `[Serializable]` on each class whose objects a
+        `[SerializeReference]` field holds. The attribute is not inherited, so a subclass needs its
+        own.
 
-        A class is reported if it fits such a field by a base class or an interface of the project.",
+        Scope: A class is reported if it fits such a field by a base class or an interface of the
+        project.",
     flagged_example: "
         interface IEffect {}
         class Burn : IEffect { public float seconds; }

@@ -19,8 +19,9 @@ pub(super) static RULE: Rule = Rule {
         missing from the Inspector, is never saved, and loses its value when scripts reload.
 
         Unity stores primitives, enums, references to its own objects, classes and structs marked
-        `[Serializable]`, and arrays and lists of those. It stores dictionaries from 6000.6 on. The
-        finding is minor for a field that code assigns.",
+        `[Serializable]`, and arrays and lists of those. It stores dictionaries from 6000.6 on.
+
+        Scope: The finding is minor for a field that code assigns.",
     flagged_example: "
         class Stats { public int health; }
         class Enemy : MonoBehaviour { [SerializeField] Stats stats; }",

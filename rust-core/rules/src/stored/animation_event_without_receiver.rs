@@ -18,10 +18,13 @@ pub(super) static RULE: Rule = Rule {
     fix: None,
     explanation: "
         An animation event calls a method by name, on the scripts of the GameObject that plays the
-        clip. If none has it, Unity logs an error each time, and the footstep or the hit is missed.
+        clip. If none has it, Unity logs an error each time, and the footstep or the hit is
+        missed.
 
-        Rename the event along with its method, or remove it. This rule is quiet unless it knows
-        every script on the objects that play the clip, and if code may add a receiver.",
+        Rename the event along with its method, or remove it.
+
+        Scope: This rule is quiet unless it knows every script on the objects that play the clip,
+        and if code may add a receiver.",
     flagged_example: "
         //- Assets/Hero.cs
         class Hero : MonoBehaviour { void OnFootstep() {} }

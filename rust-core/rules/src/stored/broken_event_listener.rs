@@ -18,8 +18,10 @@ pub(super) static RULE: Rule = Rule {
         argument. If the method is renamed or deleted, or its parameters change, the project still
         compiles and Unity skips the call without an error: the button just does nothing.
 
-        Choose the method again in the Inspector, or keep a method with the old name and parameters.
-        A listener that is switched off is left alone.",
+        Choose the method again in the Inspector, or keep a method with the old name and
+        parameters.
+
+        Scope: A listener that is switched off is left alone.",
     flagged_example: "
         //- Assets/Door.cs
         class Door : MonoBehaviour { public UnityEngine.Events.UnityEvent knocked; public void Unlock() {} }

@@ -13,10 +13,11 @@ pub(super) static RULE: Rule = Rule {
     fix: None,
     explanation: "
         When the object that a listener calls is deleted, or is left behind by a copy into another
-        scene, the listener keeps its method's name and Unity skips it without an error.
+        scene, the listener keeps its method's name and Unity skips it without an error. Give the
+        listener an object again in the Inspector, or remove it.
 
-        Only scenes are checked, since a prefab's listener may get its object in each scene. A scene
-        gets one finding for each method.",
+        Scope: Only scenes are checked, since a prefab's listener may get its object in each scene.
+        A scene gets one finding for each method.",
     flagged_example: "
         //- Assets/Level.unity
         Door:

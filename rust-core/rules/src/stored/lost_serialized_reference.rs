@@ -18,10 +18,13 @@ pub(super) static RULE: Rule = Rule {
     fix: Some(Safety::Review),
     explanation: "
         A `[SerializeReference]` field stores the name, namespace and assembly of its object's
-        class. If any of the three changes, Unity cannot find the class and the field loads as null.
+        class. If any of the three changes, Unity cannot find the class and the field loads as
+        null.
 
-        Name the old ones in `[MovedFrom]`. This rule runs only when a change is reviewed, and only
-        if an asset still has the old name.",
+        Name the old ones in `[MovedFrom]`.
+
+        Scope: This rule runs only when a change is reviewed, and only if an asset still has the old
+        name.",
     flagged_example: "
         //- Assets/Heal.cs
         [Serializable] class Heal { public int amount; }

@@ -21,8 +21,10 @@ pub(super) static RULE: Rule = Rule {
         Unity stores an enum as its number. Inserting, removing or reordering members renumbers
         those that follow, so that a prefab that was set to one member silently gets another.
 
-        Add new members at the end, or write each member's number. This rule runs only when a change
-        is reviewed, and only if an asset still holds a number that has moved.",
+        Add new members at the end, or write each member's number.
+
+        Scope: This rule runs only when a change is reviewed, and only if an asset still holds a
+        number that has moved.",
     flagged_example: "
         //- Assets/Element.cs
         enum Element { Fire, Ice }

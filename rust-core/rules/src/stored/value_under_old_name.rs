@@ -15,13 +15,14 @@ pub(super) static RULE: Rule = Rule {
     aliases: &[],
     fix: None,
     explanation: "
-        Unity matches a stored value to its field by the exact name. After `speed` has become `Speed`
-        or `_speed`, an asset that still says `speed` loads with the field's initial value, and loses
-        the old one when it is next saved.
+        Unity matches a stored value to its field by the exact name. After `speed` has become
+        `Speed` or `_speed`, an asset that still says `speed` loads with the field's initial value,
+        and loses the old one when it is next saved. Name the old field in
+        `[FormerlySerializedAs]`.
 
-        This finds the renames that are already committed, where the names differ only in case or
-        prefix. In a change, `lost-serialized-value` finds every rename. The finding is minor if code
-        assigns the field.",
+        Scope: This finds the renames that are already committed, where the names differ only in
+        case or prefix. In a change, `lost-serialized-value` finds every rename. The finding is
+        minor if code assigns the field.",
     flagged_example: "
         //- Assets/Mover.cs
         class Mover : MonoBehaviour { [SerializeField] float _speed; }

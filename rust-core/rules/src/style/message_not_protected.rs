@@ -16,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         warns of the hiding and the subclass can call it. A public message invites calls from other
         scripts.
 
-        Sealed classes and overrides are not reported.",
+        Scope: Sealed classes and overrides are not reported.",
     flagged_example: r#"
         void Awake() { name = "Door"; }"#,
     clean_example: r#"

@@ -16,8 +16,8 @@ pub(super) static RULE: Rule = Rule {
         method leaves the string behind, and the call then fails at run time. With `nameof` the
         compiler checks the name, and the IDE renames it.
 
-        The fix does not turn `StartCoroutine` into a direct call, since `StopCoroutine` with a name
-        stops only what was started by name.",
+        Scope: The fix does not turn `StartCoroutine` into a direct call, since `StopCoroutine` with
+        a name stops only what was started by name.",
     flagged_example: r#"
         void Start() { Invoke("Explode", 2); }
         void Explode() { Destroy(gameObject); }"#,

@@ -16,8 +16,8 @@ pub(super) static RULE: Rule = Rule {
         Each write to a transform calls into the engine. `SetPositionAndRotation`, or its `Local`
         form, does both in one call. The gain is small, and shows only over thousands of objects.
 
-        Two writes are not reported if the second value is worked out from the first. The fix is
-        offered only if that value can depend on nothing that the first write changes.",
+        Scope: Two writes are not reported if the second value is worked out from the first. The fix
+        is offered only if that value can depend on nothing that the first write changes.",
     flagged_example: "
         void Place(Vector3 spot, Quaternion turn)
         {

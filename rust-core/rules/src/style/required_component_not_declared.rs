@@ -16,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         on any object that lacks it. With `[RequireComponent]`, Unity adds that component along with
         the script and refuses to remove it.
 
-        Lookups in `Reset` and `OnValidate` only fill in defaults, and are not reported.",
+        Scope: Lookups in `Reset` and `OnValidate` only fill in defaults, and are not reported.",
     flagged_example: "
         class Thruster : MonoBehaviour
         {

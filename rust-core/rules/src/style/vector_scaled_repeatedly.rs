@@ -12,7 +12,8 @@ pub(super) static RULE: Rule = Rule {
         `direction * speed * Time.deltaTime` multiplies every component of the vector twice. With
         the numbers first, it does so once. The gain is small, and shows only in tight loops.
 
-        There is no automatic fix: another order rounds differently, and integers can overflow.",
+        Scope: There is no automatic fix: another order rounds differently, and integers can
+        overflow.",
     flagged_example: "
         Vector3 Step(Vector3 direction, float speed) => direction * speed * Time.deltaTime;",
     clean_example: "
