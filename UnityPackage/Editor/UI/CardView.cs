@@ -75,7 +75,8 @@ namespace Linesman.UI
             switches.Fill(card.Switches, (SwitchRow row, Command each) => row.Bind(each));
             links.Fill(card.Links.Take(MaxLinks), (LinkRow row, Command each) => row.Bind(each));
             links.SetShown(links.childCount > 0);
-            sections.Fill(card.Sections, (Section view, (string Heading, string[] Texts) it) => view.Bind(it.Heading, it.Texts));
+            sections.Fill(card.Sections, (Section view, (string Heading, string[] Texts) it) =>
+                view.Bind(it.Heading, it.Texts));
             BindFix(card.Fix);
             BindBackground();
         }

@@ -1,3 +1,4 @@
+using System.Linq;
 using Linesman.Core;
 using UnityEngine.UIElements;
 
@@ -18,7 +19,10 @@ namespace Linesman.UI
         {
             path.Content = diff.Path;
             path.SetShown(isNamed);
-            lines.Fill(diff.Lines, (CodeLineView view, DiffLine line) => view.Bind(new CodeLine(line)));
+            var code = diff.Lines.Select(line => new CodeLine(line)).ToArray();
+            // The pane is narrow, so the indentation that all lines share is left out.
+            var indent = code.Where(line => line.Runs.Count > 0).Min(line => (int?)line.Runs[0].Gap) ?? 0;
+            lines.Fill(code, (CodeLineView view, CodeLine line) => view.Bind(line, indent * CodeLineView.ColumnWidth));
         }
     }
 }

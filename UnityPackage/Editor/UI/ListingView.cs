@@ -61,7 +61,9 @@ namespace Linesman.UI
                 makeItem = () => new CodeLineView();
                 bindItem = (row, index) =>
                 {
-                    if (index < view.listing?.Count) ((CodeLineView)row).Bind(view.listing.Line(index), view.sideways.value);
+                    // The list may bind a row between a change of file and its own refresh.
+                    if (index >= (view.listing?.Count ?? 0)) return;
+                    ((CodeLineView)row).Bind(view.listing.Line(index), view.sideways.value);
                 };
             }
 

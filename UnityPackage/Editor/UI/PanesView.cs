@@ -1,5 +1,6 @@
 using System;
 using Linesman.Core;
+using UnityEditor.UIElements;
 using UnityEngine;
 using UnityEngine.UIElements;
 
@@ -38,9 +39,7 @@ namespace Linesman.UI
         /// <summary>Gives the list the keyboard, unless the user is typing.</summary>
         public void OfferFocus() => this.AfterLayout(() =>
         {
-            var focused = focusController?.focusedElement as VisualElement;
-            var isTyping = focused is TextField || focused is UnityEditor.UIElements.ToolbarSearchField;
-            if (!isTyping) list.Focus();
+            if (focusController?.focusedElement is not (TextField or ToolbarSearchField)) list.Focus();
         });
 
         void Render()
@@ -74,7 +73,8 @@ namespace Linesman.UI
             if (hadFocus) OfferFocus();
         }
 
-        TwoPaneSplitView Split(VisualElement first, VisualElement second, int fixedPane, bool isVertical, float room, float[] shares)
+        TwoPaneSplitView Split(
+            VisualElement first, VisualElement second, int fixedPane, bool isVertical, float room, float[] shares)
         {
             var slot = (int)arrangement;
             var orientation = isVertical ? TwoPaneSplitViewOrientation.Vertical : TwoPaneSplitViewOrientation.Horizontal;
@@ -91,8 +91,8 @@ namespace Linesman.UI
             split[fixedPane].RegisterCallback<GeometryChangedEvent>(change =>
             {
                 float Length(Rect rect) => isVertical ? rect.height : rect.width;
-                var isDragged = change.oldRect.HasArea() && change.newRect.HasArea() && Math.Abs(Length(change.newRect) - size) >= 1;
-                if (!isDragged) return;
+                var isLaidOut = change.oldRect.HasArea() && change.newRect.HasArea();
+                if (!isLaidOut || Math.Abs(Length(change.newRect) - size) < 1) return;
                 size = Length(change.newRect);
                 shares[slot] = size / Length(split.layout);
             });

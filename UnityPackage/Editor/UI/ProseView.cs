@@ -25,7 +25,8 @@ namespace Linesman.UI
             foreach (var line in (text ?? "").Split(new[] { '\n' }, StringSplitOptions.RemoveEmptyEntries))
             {
                 var plain = Prose.Plain(line);
-                var paragraph = plain == line || line.Length > MaxStyledLength ? this.Text("paragraph", plain) : Styled(line);
+                var isStyled = plain != line && line.Length <= MaxStyledLength;
+                var paragraph = isStyled ? Styled(line) : this.Text("paragraph", plain);
                 paragraph.EnableInClassList("paragraph--later", childCount > 1);
             }
             this.SetShown(childCount > 0);

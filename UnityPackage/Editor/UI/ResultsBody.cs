@@ -1,28 +1,25 @@
-using System;
-using System.Collections.Generic;
 using Linesman.Core;
 using UnityEngine.UIElements;
 
 namespace Linesman.UI
 {
-    /// <summary>What is under a verdict: the panes or a placeholder, or else the details of how it was reached.</summary>
+    /// <summary>What is under a verdict: the panes or a placeholder, or else the details.</summary>
     internal sealed class ResultsBody : VisualElement
     {
-        readonly IPanesPresenter presenter;
+        readonly IDetails verdict;
         readonly PlaceholderView empty;
-        readonly VisualElement panesHolder;
         readonly TextList details;
-        (object Results, Placeholder Empty, string Caveats, bool LeadsWithDetails, Func<IEnumerable<TextLine>> Lines) shown;
+        Placeholder instead;
+        object results;
         object detailed;
         bool isOpen;
 
-        public ResultsBody(IPanesPresenter presenter)
+        public ResultsBody(IPanesPresenter rows, IDetails verdict)
         {
-            this.presenter = presenter;
+            this.verdict = verdict;
             empty = this.Append(new PlaceholderView(), "page");
-            panesHolder = this.Box("fill");
-            Panes = panesHolder.Append(new PanesView(presenter), "fill");
-            details = this.Append(new TextList(), "details");
+            Panes = this.Append(new PanesView(rows), "fill");
+            Add(details = new TextList());
         }
 
         public PanesView Panes { get; }
@@ -30,12 +27,11 @@ namespace Linesman.UI
         /// <summary>Opens and closes the details. The tab puts it beside the verdict.</summary>
         public CommandButton DetailsLink { get; } = new CommandButton { name = "details" };
 
-        /// <param name="results">Whatever the details are of. They are read again when it is another object.</param>
-        /// <param name="instead">Null if the list has rows.</param>
-        public void Bind(
-            object results, Placeholder instead, string caveats, bool leadsWithDetails, Func<IEnumerable<TextLine>> lines)
+        /// <param name="shown">Whatever the details are of. They are read again when it is another object.</param>
+        /// <param name="placeholder">Null if the list has rows.</param>
+        public void Bind(object shown, Placeholder placeholder)
         {
-            shown = (results, instead, caveats, leadsWithDetails, lines);
+            (results, instead) = (shown, placeholder);
             ShowDetails(isOpen);
         }
 
@@ -44,16 +40,17 @@ namespace Linesman.UI
 
         public void ShowDetails(bool opens)
         {
-            isOpen = opens;
-            var title = isOpen ? "Hide details" : (shown.Caveats == "" ? "Details" : shown.Caveats) + " \u203A";
-            DetailsLink.Bind(new Command(title, () => ShowDetails(!isOpen), !shown.LeadsWithDetails));
-            DetailsLink.EnableInClassList("link--caveat", !isOpen && shown.Caveats != "");
-            empty.Bind(isOpen && !shown.LeadsWithDetails ? null : shown.Empty);
-            panesHolder.SetShown(!isOpen && presenter.RowCount > 0);
-            details.SetShown(isOpen || shown.LeadsWithDetails);
-            if (!details.IsShown() || detailed == shown.Results) return;
-            detailed = shown.Results;
-            details.Bind(shown.Lines());
+            var (caveats, leads) = (verdict.Caveats, verdict.LeadsWithDetails);
+            isOpen = opens && !leads;
+            var title = isOpen ? "Hide details" : (caveats == "" ? "Details" : caveats) + " \u203A";
+            DetailsLink.Bind(leads ? null : new Command(title, () => ShowDetails(!isOpen)));
+            DetailsLink.EnableInClassList("link--caveat", !isOpen && caveats != "");
+            empty.Bind(isOpen ? null : instead);
+            Panes.SetShown(!isOpen && instead == null);
+            details.SetShown(isOpen || leads);
+            if (!details.IsShown() || detailed == results) return;
+            detailed = results;
+            details.Bind(verdict.Details);
         }
     }
 }

@@ -37,7 +37,7 @@ namespace Linesman.UI
             Search = Tools.Append(new ToolbarSearchField(), "search");
             Search.RegisterValueChangedCallback(change => findings.Filters.Search = change.newValue);
 
-            results = Body.Append(new ResultsBody(findings), "fill");
+            results = Body.Append(new ResultsBody(findings, presenter), "fill");
             failures = VerdictBar.Box("links");
             failures.AddToClassList("failures");
             extent = VerdictBar.Text("verdict__extent");
@@ -68,7 +68,7 @@ namespace Linesman.UI
             ShowVerdict(presenter.VerdictText, presenter.Verdict, presenter.TallyText);
             extent.Content = presenter.Extent;
             updateOutdated.Bind(presenter.UpdateOutdated);
-            CommandButton.Fill(failures, presenter.Failures.Take(MaxFailures).Select(LinkTo));
+            CommandButton.Fill(failures, presenter.Failures.Take(presenter.Verdict == null ? 0 : MaxFailures).Select(LinkTo));
             findings.Show(presenter.Results);
             if (!hadResults) results.Panes.OfferFocus();
         }
@@ -89,14 +89,14 @@ namespace Linesman.UI
             RenderTools();
             if (!Body.IsShown()) return;
             applySafeFixes.Bind(presenter.UpdateOutdated == null ? findings.ApplySafeFixes : null);
-            results.Bind(presenter.Results, findings.Placeholder, presenter.Caveats, presenter.LeadsWithDetails, () => presenter.Details);
+            results.Bind(presenter.Results, findings.Placeholder);
         }
 
         void RenderTools()
         {
             var hasResults = Body.IsShown();
-            var ofResults = session.Export.Commands(presenter.Reviews).Prepend(findings.ApplySafeFixes).Where(_ => hasResults);
-            commands.Bind(presenter.Main, Icons.Refresh, presenter.Commands.Concat(ofResults));
+            var ofResults = session.Export.Commands(presenter.Reviews).Prepend(findings.ApplySafeFixes);
+            commands.Bind(presenter.Main, Icons.Refresh, presenter.Commands.Concat(ofResults.Where(_ => hasResults)));
             var switches = findings.Filters.SeveritySwitches(hasResults ? presenter.Results.Tally : null);
             severities.Fill(switches, (ToolSwitch toggle, Command each) => toggle.Bind(each));
             view.Bind(findings.View);

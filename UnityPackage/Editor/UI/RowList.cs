@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using Linesman.Core;
 using UnityEngine;
@@ -30,7 +31,7 @@ namespace Linesman.UI
             var rows = presenter.SelectedRows;
             if (rows.Length == 0) return;
             // Setting the same rows in another order would move the anchor of Shift and the arrow keys.
-            if (!selectedIndices.OrderBy(row => row).SequenceEqual(rows.OrderBy(row => row))) SetSelectionWithoutNotify(rows);
+            if (!new HashSet<int>(rows).SetEquals(selectedIndices)) SetSelectionWithoutNotify(rows);
             Reveal(rows[0].ToString(), rows[0]);
         }
 
@@ -71,7 +72,7 @@ namespace Linesman.UI
                 this.presenter = presenter;
                 AddToClassList("row");
                 arrow = this.Append(new Foldout(), "row__arrow");
-                arrow.Q<Toggle>().focusable = false;
+                arrow.focusable = arrow.Q<Toggle>().focusable = false;
                 icon = this.Append(new IconView(), "row__icon");
                 title = this.Text("row__title");
                 standing = this.Text("row__standing");

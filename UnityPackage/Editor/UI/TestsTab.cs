@@ -22,9 +22,10 @@ namespace Linesman.UI
             Tools.Add(commands = new SplitButton());
             Tools.Add(modes = new ToolButton());
             Tools.Box("fill");
-            Search = Tools.Append(new ToolbarSearchField { tooltip = "Part of a test's full name, for Run filtered" }, "search");
+            Search = Tools.Append(new ToolbarSearchField(), "search");
+            Search.tooltip = "Runs only the tests whose full name holds this";
 
-            results = Body.Append(new ResultsBody(problems), "fill");
+            results = Body.Append(new ResultsBody(problems, presenter), "fill");
             summary = VerdictBar.Text("verdict__tally");
             extent = VerdictBar.Text("verdict__extent");
             VerdictBar.Box("links").Add(results.DetailsLink);
@@ -58,8 +59,7 @@ namespace Linesman.UI
             extent.Content = presenter.Extent;
             CommandButton.Fill(verdictCommands, presenter.VerdictCommands);
             problems.Show(presenter.Explanation);
-            var leadsWithDetails = presenter.NoRows != null && presenter.Caveats != "";
-            results.Bind(presenter.Explanation, presenter.NoRows, presenter.Caveats, leadsWithDetails, () => presenter.Details);
+            results.Bind(presenter.Explanation, presenter.NoRows);
         }
 
         public override void RenderProgress()

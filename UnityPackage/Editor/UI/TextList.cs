@@ -1,6 +1,7 @@
 using System.Collections.Generic;
 using System.Linq;
 using Linesman.Core;
+using UnityEngine;
 using UnityEngine.UIElements;
 
 namespace Linesman.UI
@@ -8,8 +9,11 @@ namespace Linesman.UI
     /// <summary>A text of any length. Only the lines in view exist as elements.</summary>
     internal sealed class TextList : ListView
     {
+        readonly ScrollView scroll;
+
         public TextList()
         {
+            scroll = this.Q<ScrollView>();
             AddToClassList("text-list");
             virtualizationMethod = CollectionVirtualizationMethod.DynamicHeight;
             selectionType = SelectionType.None;
@@ -22,7 +26,7 @@ namespace Linesman.UI
             itemsSource = lines.ToList();
             // Before Unity 6000.0.41, RefreshItems passes over the rows that uneven heights have pushed out of view.
             Rebuild();
-            ScrollToItem(0);
+            scroll.scrollOffset = Vector2.zero;
         }
 
         sealed class Row : VisualElement

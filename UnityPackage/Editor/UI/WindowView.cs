@@ -63,7 +63,7 @@ namespace Linesman.UI
             foreach (var tab in tabs) pages.Append(tab, "fill").Navigated += RenderAsk;
 
             // The Edit menu's commands go only to what has the focus.
-            focusable = true;
+            (focusable, tabIndex) = (true, -1);
             this.OnEditCommand("Find", () => Selected.Search?.Q<TextField>().Focus());
             RegisterCallback<GeometryChangedEvent>(OnResized);
             session.Changed += Render;
@@ -84,7 +84,16 @@ namespace Linesman.UI
             session.Fix.Started -= ShowFix;
         }
 
-        public void Refresh() => Selected.Refresh();
+        /// <summary>Called when the window gets the focus.</summary>
+        public void Refresh()
+        {
+            Selected.Refresh();
+            this.AfterLayout(() =>
+            {
+                if (focusController?.focusedElement == null) Focus();
+            });
+        }
+
         public void AddItemsToMenu(GenericMenu menu) => CommandFace.Fill(menu, rareCommands);
 
         /// <summary>Shows a tab, also if an answer was covering it.</summary>
@@ -97,12 +106,16 @@ namespace Linesman.UI
 
         void Render()
         {
-            titles.Fill((TabId[])Enum.GetValues(typeof(TabId)), (ToolSwitch title, TabId tab) => title.Bind(
-                Command.Switch(tabs[(int)tab].IsWaiting ? $"{tab} (waiting)" : $"{tab}", tab == state.Tab, _ => Select(tab))));
+            titles.Fill((TabId[])Enum.GetValues(typeof(TabId)), (ToolSwitch title, TabId tab) =>
+            {
+                var text = tabs[(int)tab].IsWaiting ? $"{tab} (waiting)" : $"{tab}";
+                title.Bind(Command.Switch(text, tab == state.Tab, _ => Select(tab)));
+            });
             var last = session.Edits.UndoCommand;
             undo.Bind(last == null ? null : new Command("Undo", last.Run, last.IsEnabled) { Hint = last.Title });
             model.Bind(session.ModelSwitch.Choice);
-            var shown = new[] { new InstallationPresenter(session).Banner, Placeholder.OfNotice(session), session.Imports.Banner };
+            var installation = new InstallationPresenter(session).Banner;
+            var shown = new[] { installation, Placeholder.OfNotice(session), session.Imports.Banner };
             PlaceholderView.FillBanners(banners, shown.Where(banner => banner != null));
             foreach (var tab in tabs)
             {

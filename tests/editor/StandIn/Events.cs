@@ -62,7 +62,8 @@ namespace UnityEngine.UIElements
 
     public static class INotifyValueChangedExtensions
     {
-        public static void RegisterValueChangedCallback<T>(this INotifyValueChanged<T> field, Action<ChangeEvent<T>> callback) =>
+        public static void RegisterValueChangedCallback<T>(this INotifyValueChanged<T> field,
+            Action<ChangeEvent<T>> callback) =>
             ((VisualElement)field).RegisterCallback(callback);
     }
 }

@@ -96,7 +96,7 @@ namespace UnityEngine.UIElements
         IEnumerable<object> SelectedItems() => selection.Select(index => itemsSource[index]);
 
         float Top(int index) =>
-            index * fixedItemHeight + (IsUneven ? measured.Where(it => it.Key < index).Sum(it => it.Value - fixedItemHeight) : 0);
+            index * fixedItemHeight + measured.Where(it => it.Key < index).Sum(it => it.Value - fixedItemHeight);
 
         void Fill()
         {

@@ -42,7 +42,8 @@ namespace StandIn
 
         // Yoga gives a size of zero to all that is inside a hidden element, and each of them hears of it.
         static void Place(
-            VisualElement element, Vector2 room, bool isHidden, IEnumerator<Rect> boxes, List<(VisualElement, Rect)> changes)
+            VisualElement element, Vector2 room, bool isHidden, IEnumerator<Rect> boxes,
+            List<(VisualElement, Rect)> changes)
         {
             isHidden |= element.IsHidden;
             var before = element.layout;
@@ -51,7 +52,8 @@ namespace StandIn
                 : boxes?.MoveNext() == true ? boxes.Current
                 : new Rect(0, 0, element.style.width ?? room.x, element.style.height ?? element.NominalHeight ?? room.y);
             foreach (var part in element.Parts) Place(part, element.layout.size, isHidden, boxes, changes);
-            if (before.width != element.layout.width || before.height != element.layout.height) changes.Add((element, before));
+            var isResized = before.width != element.layout.width || before.height != element.layout.height;
+            if (isResized) changes.Add((element, before));
         }
     }
 }

@@ -85,6 +85,7 @@ namespace UnityEngine.UIElements
         public string name { get; set; }
         public string tooltip { get; set; }
         public bool focusable { get; set; }
+        public int tabIndex { get; set; }
         public Style style { get; } = new Style();
         public List<StyleSheet> styleSheets { get; } = new List<StyleSheet>();
         public Scheduler schedule => new Scheduler();

@@ -31,7 +31,8 @@ namespace Linesman.MonoTests
         [Test]
         public void AFindingShowsItsObjectWhichOneClickOpensAndSelects()
         {
-            Project.Write(Enemy, "public class Enemy : UnityEngine.MonoBehaviour { public UnityEngine.Rigidbody mainBody; }\n");
+            Project.Write(Enemy,
+                "public class Enemy : UnityEngine.MonoBehaviour { public UnityEngine.Rigidbody mainBody; }\n");
             Project.Write(Enemy + ".meta", Prefabs.Meta('a'));
             Project.Write(Boss, Prefabs.Using('a', $"mainBody: {{fileID: 54, guid: {new string('d', 32)}, type: 3}}"));
             Project.Write("Packages/manifest.json", @"{ ""dependencies"": {} }");
@@ -48,7 +49,8 @@ namespace Linesman.MonoTests
             Assert.That(FlaggedLine.Code(), Is.StringContaining("mainBody: {fileID: 54"));
         }
 
-        [TestCase("m_OnClick.m_PersistentCalls.m_Calls.Array.data[2].m_MethodName", "        m_MethodName: Open", "m_OnClick/Element 2/m_MethodName = Open")]
+        [TestCase("m_OnClick.m_PersistentCalls.m_Calls.Array.data[2].m_MethodName",
+            "        m_MethodName: Open", "m_OnClick/Element 2/m_MethodName = Open")]
         [TestCase("target", "  target: {fileID: 0}", "target = None")]
         [TestCase("target", "  target: {fileID: 11, guid: abc}", "target = ")]
         [TestCase("speed", "    - target: {fileID: 0}", "speed = ")]
@@ -105,7 +107,8 @@ namespace Linesman.MonoTests
             Assert.That(Card.Text(), Is.StringContaining("lost-serialized-value"));
             Card.Click("Boss.prefab:");
             Assert.That(SelectedAsset, Is.EqualTo(Boss));
-            Assert.That(Window.One("object").Text(), Is.EqualTo("Object\nBoss\nComponent\nMover\nField\nSpeed\nValue\n7.5"));
+            Assert.That(Window.One("object").Text(),
+                Is.EqualTo("Object\nBoss\nComponent\nMover\nField\nSpeed\nValue\n7.5"));
 
             Click("Back to the finding");
             Click("Apply fix");

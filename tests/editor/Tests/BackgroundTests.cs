@@ -119,7 +119,7 @@ namespace Linesman.MonoTests
 
             Unity.Memory.IsInBackground = true;
             Settle();
-            Assert.That(Session.Commit.IsStale);
+            Assert.That((Verdict, Failures.Length), Is.EqualTo(("CHECKING", 0)));
             Project.Write(Baker, Scripts.Clean("Baker"));
             Unity.Memory.IsInBackground = false;
             RunUntil(() => !Session.Commit.IsStale);

@@ -53,8 +53,9 @@ namespace Linesman.MonoTests
         public void AProject()
         {
             Project.Copy(Path.Combine(Repository.Root, "samples/CoinRush/Assets"), "Assets");
-            Import("Assets/Huge.cs", "// " + new string('x', 2 << 20));
             painter.DrawReview("project", "Assets");
+            Import("Assets/Huge.cs", "// " + new string('x', 2 << 20));
+            Review("Assets");
             Click("Group by rule");
             SelectRow(Enumerable.Range(0, 8).ToArray());
             painter.Draw("project-many-selected");
@@ -145,7 +146,8 @@ namespace Linesman.MonoTests
         [Test]
         public void AFix()
         {
-            Server.Reply = _ => ModelServer.Say(FixLoopTests.Patch(26, FaultyLoop, SoundLoop, "`Expire` shortens the list."));
+            Server.Reply = _ =>
+                ModelServer.Say(FixLoopTests.Patch(26, FaultyLoop, SoundLoop, "`Expire` shortens the list."));
             Click("Fix");
             painter.Draw("fix-empty");
             Review(Timers);
@@ -177,7 +179,7 @@ namespace Linesman.MonoTests
         {
             foreach (var path in new[] { Turret, Alarm })
             {
-                Import(path, File.ReadAllText(Path.Combine(Repository.Package, "Samples~/FirstReview", DiskPath.Name(path))));
+                Import(path, File.ReadAllText($"{Repository.Package}/Samples~/FirstReview/{DiskPath.Name(path)}"));
             }
         }
 

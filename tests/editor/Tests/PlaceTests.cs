@@ -60,7 +60,8 @@ namespace Linesman.MonoTests
             else Reload();
             Settle();
             Click("Review");
-            Assert.That((Split.FixedPaneSize, ListScroll.scrollOffset.y, SourceScroll.scrollOffset.y), Is.EqualTo((500f, 400f, 90f)));
+            Assert.That((Split.FixedPaneSize, ListScroll.scrollOffset.y, SourceScroll.scrollOffset.y),
+                Is.EqualTo((500f, 400f, 90f)));
         }
 
         [Test]
@@ -70,6 +71,15 @@ namespace Linesman.MonoTests
             Assert.That(Unity.Focused, Is.SameAs(Window.Field("question")));
             Review(Enemy);
             Assert.That(Unity.Focused, Is.SameAs(Window.Field("question")));
+        }
+
+        [Test]
+        public void FindReachesTheSearchFieldOfAWindowInWhichNothingHadTheFocus()
+        {
+            Unity.Focused = null;
+            Return();
+            Assert.That(EditCommand("Find"));
+            Assert.That(Unity.Focused.parent, Is.InstanceOf<UnityEditor.UIElements.ToolbarSearchField>());
         }
 
         [Test]
@@ -95,7 +105,8 @@ namespace Linesman.MonoTests
         [SetUp]
         public void MakeAListWithATallSecondRow()
         {
-            list = new ListView { itemsSource = items, virtualizationMethod = CollectionVirtualizationMethod.DynamicHeight };
+            list = new ListView { itemsSource = items };
+            list.virtualizationMethod = CollectionVirtualizationMethod.DynamicHeight;
             (list.makeItem, list.bindItem) = (() => new Label(), (row, index) => ((Label)row).text = items[index]);
             (root = new VisualElement()).Add(list);
             Panel.Update(root, Size);
@@ -123,7 +134,8 @@ namespace Linesman.MonoTests
         [Test]
         public void ASplitViewInAHiddenElementForgetsItsSize()
         {
-            var split = root.Box("tab").Append(new TwoPaneSplitView(0, 300, TwoPaneSplitViewOrientation.Horizontal), "split");
+            var split = new TwoPaneSplitView(0, 300, TwoPaneSplitViewOrientation.Horizontal);
+            root.Box("tab").Add(split);
             foreach (var name in new[] { "left", "right" }) split.Box(name);
             foreach (var isShown in new[] { true, false, true })
             {

@@ -70,7 +70,8 @@ namespace Linesman.MonoTests
             SelectRow(5);
             Click("Group by rule");
             Assert.That(Rows.Skip(2), Is.EqualTo(new[] { "Tag compared as a string 4", "i :8", "i :7", "i :8", "i :9" }));
-            Assert.That(Window.All("row__title").Select(Screen.Text).Skip(3).Take(2), Is.EqualTo(new[] { "Enemy.cs", "Door.cs" }));
+            Assert.That(Window.All("row__title").Select(Screen.Text).Skip(3).Take(2),
+                Is.EqualTo(new[] { "Enemy.cs", "Door.cs" }));
             Assert.That((Findings.selectedIndex, FlaggedLine.Code().Contains("Respawn")), Is.EqualTo((5, true)));
 
             Findings.GetRootElementForIndex(2).Q<Foldout>().value = false;
@@ -103,7 +104,8 @@ namespace Linesman.MonoTests
             Unity.Memory.Packages["Packages/com.studio.traps"] = Project.PathOf(package);
             Review("Packages/com.studio.traps/Trap.cs");
             Assert.That(Card.One("card__obstacle").Text(), Is.StringContaining("package cache"));
-            Assert.That(new[] { "Apply fix", "Suppress on this line" }.Any(it => Card.Button(it).enabledInHierarchy), Is.False);
+            Assert.That(new[] { "Apply fix", "Suppress on this line" }.Any(it => Card.Button(it).enabledInHierarchy),
+                Is.False);
             Assert.That(Window.Button("Apply 1 safe fix"), Is.Null);
         }
     }

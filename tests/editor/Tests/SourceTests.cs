@@ -36,7 +36,8 @@ namespace Linesman.MonoTests
 
             Window.Q<ListingView>().Q<ListView>().SetSelection(7);
             var finding = EditorSession.Current.Reviews.Merged.Find(Project.PathOf(Enemy)).Findings[0];
-            var explanation = EditorSession.Current.Rules.Find(Scripts.TagRule).Explanation.Replace("`", "").Replace("\n\n", "\n");
+            var explanation = EditorSession.Current.Rules.Find(Scripts.TagRule).Explanation
+                .Replace("`", "").Replace("\n\n", "\n");
             Assert.That((Findings.selectedIndex, FlaggedLine.Number()), Is.EqualTo((1, 8)));
             var texts = new[] { finding.Title, finding.Message, finding.Suggestion, finding.Rule };
             foreach (var text in texts) Assert.That(Card.Text(), Is.StringContaining(text.Replace("`", "")));
@@ -53,7 +54,8 @@ namespace Linesman.MonoTests
         [TestCase("`List`1` is cut, and ` is alone", "`List`1`|is|cut,|and|`|is|alone")]
         [TestCase("调用`Stop`方法", "调用[Stop]方法")]
         public void OnlyBackticksInPairsMarkCode(string text, string words) => Assert.That(
-            string.Join("|", Prose.Words(text).Select(word => string.Concat(word.Select(it => it.IsCode ? $"[{it.Text}]" : it.Text)))),
+            string.Join("|", Prose.Words(text).Select(word =>
+                string.Concat(word.Select(it => it.IsCode ? $"[{it.Text}]" : it.Text)))),
             Is.EqualTo(words));
 
         [Test]

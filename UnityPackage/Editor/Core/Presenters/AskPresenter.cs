@@ -69,7 +69,8 @@ namespace Linesman.Core
                 lines.Add(new TextLine("Improved code:"));
                 AddText(lines, Answer.ImprovedCode, isCode: true);
             }
-            var steps = Answer.Trace.Concat<object>(Answer.ToolCalls).Append(Answer.Model.Name == null ? null : Answer.Model);
+            var steps = Answer.Trace.Concat<object>(Answer.ToolCalls)
+                .Append(Answer.Model.Name == null ? null : Answer.Model);
             lines.AddRange(TextLine.Section("How this answer was made", steps));
             return lines;
         }

@@ -42,8 +42,10 @@ namespace Linesman.Core
 
         public static Command Link(Evidence place, Action<Evidence> follow)
         {
-            var where = string.IsNullOrEmpty(place.Object?.Path) ? $"{place.Line}" : $" {place.Object.Path}";
-            return new Command($"{DiskPath.Name(place.Path)}:{where}", () => follow(place)) { Hint = place.Note };
+            var where = !string.IsNullOrEmpty(place.Object?.Path) ? $": {place.Object.Path}"
+                : place.Line > 1 || DiskPath.IsScript(place.Path) ? $":{place.Line}"
+                : "";
+            return new Command(DiskPath.Name(place.Path) + where, () => follow(place)) { Hint = place.Note };
         }
     }
 }

@@ -54,7 +54,8 @@ namespace Linesman.Core
 
         protected override bool IsStale => Commit.IsStale;
 
-        protected override Command ReviewAgain => new Command("Review changes", Commit.Start, Commit.CanCompare || Commit.Error != null);
+        protected override Command ReviewAgain =>
+            new Command("Review changes", Commit.Start, Commit.CanCompare || Commit.Error != null);
 
         protected override Placeholder Empty
         {

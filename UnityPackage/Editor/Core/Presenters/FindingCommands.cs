@@ -55,7 +55,7 @@ namespace Linesman.Core
             get
             {
                 var isOneFile = Array.TrueForAll(items, item => item.File == File);
-                var isOneRule = Array.TrueForAll(items, item => item.Finding.Rule == Finding.Rule && !item.Finding.IsModels);
+                var isOneRule = !Finding.IsModels && Array.TrueForAll(items, item => item.Finding.Rule == Finding.Rule);
                 return new[] { IsOne ? GoTo : null, Apply, IsOne ? FixAndVerify : null, Agree, Dismiss }
                     .Concat(Suppressions)
                     .Concat(new[] { Accept, IsOne ? Ask : null, Copy })
@@ -110,7 +110,9 @@ namespace Linesman.Core
                 var rules = Array.FindAll(items, item => !item.Finding.IsModels);
                 var accepts = rules.Any(item => !item.Finding.IsAccepted);
                 var chosen = Array.FindAll(rules, item => item.Finding.IsAccepted != accepts);
-                var title = !accepts ? "Report again" : IsOne ? "Accept finding" : $"Accept {Wording.Count(chosen.Length, "finding")}";
+                var title = !accepts ? "Report again"
+                    : IsOne ? "Accept finding"
+                    : $"Accept {Wording.Count(chosen.Length, "finding")}";
                 return rules.Length == 0
                     ? null
                     : new Command(title, () => session.Edits.SetAccepted(chosen, accepts), !session.Edits.IsBusy);

@@ -124,7 +124,8 @@ namespace Linesman.Core
                 }
             }
             // The files come with the worst first.
-            return state.GroupsByRule ? found.OrderBy(it => it.Rank).ThenByDescending(it => it.Findings.Count).ToList() : found;
+            if (!state.GroupsByRule) return found;
+            return found.OrderBy(it => it.Rank).ThenByDescending(it => it.Findings.Count).ToList();
         }
 
         (Group Group, int Index) At(int row)

@@ -4,7 +4,7 @@ using System.Linq;
 
 namespace Linesman.Core
 {
-    /// <summary>A list of findings, with the source and card of the selected. It shows whichever results a tab gives it.</summary>
+    /// <summary>Whichever findings a tab gives it, with the source and card of those that are selected.</summary>
     internal sealed class FindingsPresenter : IPanesPresenter
     {
         const int MaxRulesOnCard = 12;
@@ -56,8 +56,8 @@ namespace Linesman.Core
                 if (results == null || list.Count > 0) return null;
                 if (state.NewOnly && results.Files.Length > 0 && results.AcceptedCount == results.FindingCount)
                 {
-                    var accepted = Wording.Count(results.AcceptedCount, "finding");
-                    return new Placeholder("No new findings", $"The team has accepted {accepted} here.", Filters.ShowAccepted);
+                    var detail = $"The team has accepted {Wording.Count(results.AcceptedCount, "finding")} here.";
+                    return new Placeholder("No new findings", detail, Filters.ShowAccepted);
                 }
                 if (results.Files.Length > 0)
                 {
@@ -92,10 +92,7 @@ namespace Linesman.Core
                     Suggestion = finding.Suggestion,
                     Links = finding.Evidence.Select(place => CardContent.Link(place, source.Follow)),
                     Fix = source.Preview,
-                    Background = finding.IsModels
-                        ? ("From the model", "A model wrote this. Linesman has checked that the code it quotes is "
-                            + "there, but it can still be wrong.")
-                        : ("Why it matters", session.Rules.Find(finding.Rule)?.Explanation ?? ""),
+                    Background = BackgroundOf(finding),
                 };
             }
         }
@@ -119,7 +116,7 @@ namespace Linesman.Core
                         + (files.Length == 1 ? files[0].Name : Wording.Count(files.Length, "file")),
                     Facts = tally.ToString(),
                     Message = string.Join("\n", lines),
-                    Background = ("Why it matters", rules.Length > 1 ? "" : session.Rules.Find(items[0].Finding.Rule)?.Explanation ?? ""),
+                    Background = rules.Length == 1 ? BackgroundOf(items[0].Finding) : ("", ""),
                 };
             }
         }
@@ -171,7 +168,13 @@ namespace Linesman.Core
 
         public void Copy() => Commands.Copy.Run();
 
-        void ApplyAllSafeFixes() => session.Edits.ApplyFixes(list.All.Where(item => FindingCommands.HasSafeFix(item.Finding)));
+        (string, string) BackgroundOf(Finding finding) => finding.IsModels
+            ? ("From the model", "A model wrote this. Linesman has checked that the code it quotes is there, "
+                + "but it can still be wrong.")
+            : ("Why it matters", session.Rules.Find(finding.Rule)?.Explanation ?? "");
+
+        void ApplyAllSafeFixes() =>
+            session.Edits.ApplyFixes(list.All.Where(item => FindingCommands.HasSafeFix(item.Finding)));
 
         void GroupByRule(bool isOn)
         {

@@ -98,7 +98,7 @@ namespace Linesman.Core
             {
                 ("What the rules find here", Array.ConvertAll(Problem.Findings, it =>
                     $"{DiskPath.Name(it.Path)}:{it.Line} {it.Message} {it.Suggestion} ({it.Rule})")),
-                (Problem.Advice?.TestIsWrong == true ? "From the model, which holds the test to be wrong" : "From the model",
+                ("From the model" + (Problem.Advice?.TestIsWrong == true ? ", which holds the test to be wrong" : ""),
                     new[] { Problem.Advice?.RootCause, Problem.Advice?.Suggestion }),
                 ("Failed", Problem.TestLines),
             },
@@ -119,7 +119,7 @@ namespace Linesman.Core
                     Actions = Menu,
                     Icon = Entry.Row.Icon,
                     Title = Entry.Row.Title,
-                    Facts = (isGroup ? Entry.Duration : $"{Entry.Status} {(Entry.Duration == "" ? "" : "in")} {Entry.Duration}").Trim(),
+                    Facts = isGroup ? Entry.Duration : Entry.Status + (Entry.Duration == "" ? "" : $" in {Entry.Duration}"),
                     Quote = isGroup ? "" : Entry.Key,
                     Sections = new[] { ("The slowest", slowest.Select(AsText).ToArray()) },
                 };
@@ -173,7 +173,8 @@ namespace Linesman.Core
 
         public void Copy() => session.Host.Copy(Problem?.AsText() ?? string.Join("\n", Entry.Tests.Select(AsText)));
 
-        static string AsText(TestResult test) => test.Name + (test.DurationMs is int ms ? $" ({Wording.Duration(ms)})" : "");
+        static string AsText(TestResult test) =>
+            test.Name + (test.DurationMs is int ms ? $" ({Wording.Duration(ms)})" : "");
 
         Command Run(string title, Func<TestPlan> plan) =>
             new Command(title, () => session.Tests.Start(plan()), session.Tests.CanStart);

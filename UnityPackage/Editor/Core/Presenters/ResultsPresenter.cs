@@ -5,7 +5,7 @@ using System.Linq;
 namespace Linesman.Core
 {
     /// <summary>The words and commands of a tab, around its findings.</summary>
-    internal abstract class ResultsPresenter
+    internal abstract class ResultsPresenter : IDetails
     {
         protected ResultsPresenter(Session session, ReviewHistory reviews) => (Session, Reviews) = (session, reviews);
 
@@ -78,20 +78,20 @@ namespace Linesman.Core
                 $"Review {Wording.Files(Results.OutdatedPaths, "changed ")}",
                 () => Reviews.Update(Results.OutdatedPaths));
 
-        /// <summary>Such as "1 not reviewed, 2 warnings". Empty if the verdict comes with no caveat.</summary>
         public string Caveats
         {
             get
             {
-                var (skipped, warnings) = (Results.Skipped.Length, GateWarnings.Count(note => note.Rule != GateNote.NotReviewed));
-                var caveats = new[] { skipped > 0 ? $"{skipped} not reviewed" : null, warnings > 0 ? Wording.Count(warnings, "warning") : null };
-                return string.Join(", ", caveats.Where(caveat => caveat != null));
+                var skipped = Results.Skipped.Length;
+                var warnings = GateWarnings.Count(note => note.Rule != GateNote.NotReviewed);
+                return (skipped > 0 ? $"{skipped} not reviewed" : "")
+                    + (skipped > 0 && warnings > 0 ? ", " : "")
+                    + (warnings > 0 ? Wording.Count(warnings, "warning") : "");
             }
         }
 
-        /// <summary>Whether there are no findings to show, but something else that the user should read.</summary>
         public bool LeadsWithDetails => Results.Files.Length == 0
-            && (Results.Skipped.Length + GateWarnings.Length + Failures.Length > 0 || (Results.IsEmpty && Results.Notes.Length > 0));
+            && (Caveats != "" || Failures.Length > 0 || (Results.IsEmpty && Results.Notes.Length > 0));
 
         public IEnumerable<TextLine> Details => TextLine.Section("Why the gate fails", Failures)
             .Concat(TextLine.Section("The gate's warnings", GateWarnings))

@@ -20,8 +20,15 @@ namespace Linesman.Core
 
         /// <param name="select">Called when the user clicks the line of a finding.</param>
         public SourcePane(
-            Session session, ReviewHistory reviews, FindingsState state, Action changed, Action<FileReview, Finding> select) =>
-            (this.session, this.reviews, this.state, this.changed, this.select) = (session, reviews, state, changed, select);
+            Session session,
+            ReviewHistory reviews,
+            FindingsState state,
+            Action changed,
+            Action<FileReview, Finding> select)
+        {
+            (this.session, this.reviews, this.state) = (session, reviews, state);
+            (this.changed, this.select) = (changed, select);
+        }
 
         /// <summary>Null when nothing is selected.</summary>
         public FileReview File { get; private set; }
@@ -57,9 +64,9 @@ namespace Linesman.Core
         public static Command GoTo(Session session, string fullPath, int line, AssetObject place)
         {
             if (place != null) return new Command("Select object", () => session.Host.Reveal(fullPath, place));
-            return DiskPath.IsScript(fullPath) || !IsAsset(session, fullPath)
-                ? new Command("Open in IDE", () => session.Host.OpenInIde(fullPath, line))
-                : new Command("Select asset", () => session.Host.Reveal(fullPath, null));
+            return IsShownInUnity(session, fullPath)
+                ? new Command("Select asset", () => session.Host.Reveal(fullPath, null))
+                : new Command("Open in IDE", () => session.Host.OpenInIde(fullPath, line));
         }
 
         /// <param name="improve">Opens the improved script. May be null.</param>
@@ -81,7 +88,9 @@ namespace Linesman.Core
                     + (isPart ? $", lines {source.FirstLine} to {LastLine} of {source.LineCount}" : ""),
                 Commands = commands.Where(command => command != null),
                 Banner = Banner,
-                Object = showsObject ? new ObjectPlace(Object, IsOutdated ? "" : TextOf(WantedLine), visit == null ? selected : null) : null,
+                Object = showsObject
+                    ? new ObjectPlace(Object, IsOutdated ? "" : TextOf(WantedLine), visit == null ? selected : null)
+                    : null,
                 Placeholder = job.Error == null ? null : new Placeholder("No source", job.Error.ToString()),
                 Listing = listing ??= source == null ? null : List(),
             };
@@ -106,13 +115,16 @@ namespace Linesman.Core
             var before = Path;
             (visit, listing) = (evidence, null);
             if (Path != before || !HasWantedLine) Load(keepText: false);
-            if (evidence != null && !DiskPath.IsScript(Path) && IsAsset(session, FullPath)) session.Host.Reveal(FullPath, null);
+            if (evidence != null && IsShownInUnity(session, FullPath)) session.Host.Reveal(FullPath, null);
             changed();
         }
 
         // The Project window has neither the settings, nor the package manifest, nor the files beside Assets.
-        static bool IsAsset(Session session, string fullPath) =>
-            !(System.IO.Path.GetDirectoryName(DiskPath.Relative(session.Host.ProjectRoot, fullPath)) is "" or "ProjectSettings" or "Packages");
+        static bool IsShownInUnity(Session session, string fullPath)
+        {
+            var folder = System.IO.Path.GetDirectoryName(DiskPath.Relative(session.Host.ProjectRoot, fullPath));
+            return !DiskPath.IsScript(fullPath) && folder is not ("" or "ProjectSettings" or "Packages");
+        }
 
         void SwitchAssetText()
         {
@@ -141,7 +153,7 @@ namespace Linesman.Core
                 {
                     Change = change?.Alters(number) == true ? "altered" : null,
                     Severity = here.FirstOrDefault()?.Severity,
-                    Note = here.Length == 0 ? "" : Prose.Plain(here[0].Title) + (here.Length > 1 ? $" +{here.Length - 1}" : ""),
+                    Note = Prose.Plain(here.FirstOrDefault()?.Title ?? "") + (here.Length > 1 ? $" +{here.Length - 1}" : ""),
                     IsFlagged = number == focus,
                 };
             });

@@ -7,7 +7,9 @@ namespace Linesman.Core
     /// <summary>An explanation's rows: its problems, and then the tests that did not fail, by their status.</summary>
     internal sealed class TestList
     {
-        static readonly string[] Statuses = { "inconclusive", "skipped", "passed" };
+        const string Passed = "passed";
+
+        static readonly string[] Statuses = { "inconclusive", "skipped", Passed };
 
         readonly List<Entry> entries = new List<Entry>();
 
@@ -61,7 +63,7 @@ namespace Linesman.Core
                 }
                 : new ListRow
                 {
-                    Icon = Status == "passed" ? Icons.Passed : Icons.Skipped,
+                    Icon = Status == Passed ? Icons.Passed : Icons.Skipped,
                     Title = IsFolded == null ? MethodOf(Key) : $"{Tests.Length} {Status}",
                     Aside = Duration,
                     Tooltip = Key,

@@ -5,7 +5,7 @@ using System.Linq;
 namespace Linesman.Core
 {
     /// <summary>The words and commands of the Tests tab, around its problems.</summary>
-    internal sealed class TestsPresenter
+    internal sealed class TestsPresenter : IDetails
     {
         static readonly string[] ModeTitles = { "EditMode", "PlayMode", "Both modes" };
 
@@ -28,7 +28,7 @@ namespace Linesman.Core
         public string ProgressText => Runs.Progress?.ToString() ?? "";
 
         /// <summary>The toolbar's button.</summary>
-        public Command Main => state.Filter.Trim() == "" ? RunAll : RunFiltered;
+        public Command Main => Filter == "" ? RunAll : RunFiltered;
 
         public IEnumerable<Command> Commands
         {
@@ -80,7 +80,8 @@ namespace Linesman.Core
         /// <summary>What to show in place of the list, or null if it has rows.</summary>
         public Placeholder NoRows => Explanation.HasProblems || Explanation.Tests.Length > 0 ? null
             : Explanation.Outcome == Outcomes.NoTests
-            ? new Placeholder("No tests ran", "Check the mode and the filter. Tests need an assembly that references NUnit.")
+            ? new Placeholder(
+                "No tests ran", "Check the mode and the filter. Tests need an assembly that references NUnit.")
             : new Placeholder(Explanation.Summary, "See the details, Unity's Test Runner and the Console.");
 
         /// <summary>Its words, and the review's verdict whose colour it takes.</summary>
@@ -99,16 +100,18 @@ namespace Linesman.Core
 
         public IEnumerable<Command> VerdictCommands => new[] { Job.OfferModel, Close }.Where(it => it != null);
 
-        /// <summary>Such as "1 not read". Empty if the verdict comes with no caveat.</summary>
         public string Caveats => Explanation.Damage.Length > 0 ? "damaged results"
             : Explanation.NotRead.Length > 0 ? $"{Explanation.NotRead.Length} not read"
             : "";
 
-        public IEnumerable<TextLine> Details => TextLine
-            .Section("Notes", Explanation.Damage.Concat<object>(Explanation.NotRead).Concat(Explanation.Notes).Concat(Job.Sources.Notes))
-            .Concat(TextLine.Section(
-                "How this explanation was made",
-                Explanation.Trace.Append<object>(Explanation.Model.Name == null ? null : Explanation.Model)));
+        public bool LeadsWithDetails => NoRows != null && Notes.Any();
+
+        public IEnumerable<TextLine> Details => TextLine.Section("Notes", Notes).Concat(TextLine.Section(
+            "How this explanation was made",
+            Explanation.Trace.Append<object>(Explanation.Model.Name == null ? null : Explanation.Model)));
+
+        IEnumerable<object> Notes =>
+            Explanation.Damage.Concat<object>(Explanation.NotRead).Concat(Explanation.Notes).Concat(Job.Sources.Notes);
 
         TestRuns Runs => session.Tests;
         ExplanationJob Job => session.Explanations.Shown;
@@ -118,8 +121,8 @@ namespace Linesman.Core
         Command Paste => new Command("Paste exception", () => session.Explanations.Paste(session.Host.Clipboard));
         Command Close => session.Explanations.ShowsPasted ? new Command("Close", session.Explanations.ClosePasted) : null;
 
-        Command RunFiltered =>
-            Run("Run filtered", () => TestPlan.Matching(ModeSets[state.Modes], state.Filter.Trim()), state.Filter.Trim() != "");
+        Command RunFiltered => Run("Run filtered", () => TestPlan.Matching(ModeSets[state.Modes], Filter), Filter != "");
+        string Filter => state.Filter.Trim();
 
         string Activity => Runs.Obstacle switch
         {

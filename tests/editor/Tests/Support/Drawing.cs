@@ -12,7 +12,7 @@ using static Linesman.MonoTests.Screen;
 
 namespace Linesman.MonoTests
 {
-    /// <summary>Checks the window's geometry at each size, and draws it if <c>cargo xtask window</c> has asked for that.</summary>
+    /// <summary>Checks the window's geometry at each size, and draws it for <c>cargo xtask window</c>.</summary>
     internal static class Drawing
     {
         const int MinColumns = 60;
@@ -56,12 +56,11 @@ namespace Linesman.MonoTests
             {
                 if (element != null && !IsInView(element, element.worldBound)) yield return $"{what} is out of view";
             }
-            var underlined = flagged?.All("run").Where(run => run.GetClasses().Any(it => it.StartsWith("underline--"))).ToArray();
-            if (underlined?.Length > 0 && !underlined.Any(run => IsInView(run, new Rect(run.worldBound.position, new Vector2(1, 1)))))
-            {
-                yield return "The underline is out of view";
-            }
-            var columns = (int?)(flagged?.All("code-line__code").SingleOrDefault()?.layout.width / CodeLineView.ColumnWidth);
+            var underlined = flagged?.All("run").Where(run => run.GetClasses().Any(it => it.StartsWith("underline--")));
+            var starts = underlined?.Select(run => IsInView(run, new Rect(run.worldBound.position, new Vector2(1, 1))));
+            if (starts?.Any() == true && !starts.Contains(true)) yield return "The underline is out of view";
+            var code = flagged?.All("code-line__code").SingleOrDefault();
+            var columns = (int?)(code?.layout.width / CodeLineView.ColumnWidth);
             if (columns < MinColumns) yield return $"The code has {columns} columns";
             foreach (var fault in painter.TextFaults()) yield return fault;
         }
@@ -97,7 +96,8 @@ namespace Linesman.MonoTests
                 var clips = around.Owner == null || around.GetClasses().Any(it =>
                     it is "pane" or "code-line__code" or "unity-scroll-view__content-viewport");
                 var edge = around.worldBound;
-                var isInside = part.x >= edge.x - 1 && part.xMax <= edge.xMax + 1 && part.y >= edge.y - 1 && part.yMax <= edge.yMax + 1;
+                var isInside = part.x >= edge.x - 1 && part.xMax <= edge.xMax + 1
+                    && part.y >= edge.y - 1 && part.yMax <= edge.yMax + 1;
                 if (clips && !isInside) return false;
             }
             return part.HasArea();

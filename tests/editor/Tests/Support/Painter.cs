@@ -24,7 +24,8 @@ namespace Linesman.MonoTests
         {
             var sheet = Path.Combine(Repository.Package, "Editor/UI", DiskPath.Name(Theme.StyleSheetPath));
             var files = new[] { Path.Combine(Repository.Root, "tests/window/main.js"), sheet, extraSheet };
-            process = Process.Start(new ProcessStartInfo("node", string.Join(" ", files.OfType<string>().Select(it => $"\"{it}\"")))
+            var arguments = string.Join(" ", files.OfType<string>().Select(file => $"\"{file}\""));
+            process = Process.Start(new ProcessStartInfo("node", arguments)
             {
                 UseShellExecute = false,
                 RedirectStandardInput = true,
@@ -50,13 +51,15 @@ namespace Linesman.MonoTests
 
         Answer Ask(VisualElement root, Vector2 size, bool checks = false, string picture = null)
         {
-            var request = new Question { Root = new Node(root), Width = size.x, Height = size.y, Checks = checks, Picture = picture };
+            var request = new Question { Root = new Node(root), Width = size.x, Height = size.y };
+            (request.Checks, request.Picture) = (checks, picture);
             request.Root.Classes.Add(EditorGUIUtility.isProSkin ? "editor--dark" : "editor--light");
             var input = process.StandardInput.BaseStream;
             var line = Json.Write(request).Append((byte)'\n').ToArray();
             input.Write(line, 0, line.Length);
             input.Flush();
-            var answer = process.StandardOutput.ReadLine() ?? throw new InvalidOperationException("The painter has failed.");
+            var answer = process.StandardOutput.ReadLine()
+                ?? throw new InvalidOperationException("The painter has failed.");
             return Json.Read<Answer>(Encoding.UTF8.GetBytes(answer));
         }
 
@@ -82,8 +85,10 @@ namespace Linesman.MonoTests
         {
             public Node(VisualElement element)
             {
-                var states = new[] { (":checked", element.IsChecked), (":disabled", element.IsDisabled), (":focus", element == Unity.Focused) };
-                Classes = element.GetClasses().Concat(states.Where(it => it.Item2).Select(it => it.Item1)).ToList();
+                Classes = element.GetClasses().ToList();
+                if (element.IsChecked) Classes.Add(":checked");
+                if (element.IsDisabled) Classes.Add(":disabled");
+                if (element == Unity.Focused) Classes.Add(":focus");
                 var style = element.style;
                 var declarations = new[]
                 {
@@ -107,7 +112,8 @@ namespace Linesman.MonoTests
             [DataMember(Name = "scrolled")] public float Scrolled { get; set; }
             [DataMember(Name = "children")] public Node[] Children { get; set; }
 
-            static string Pixels(string name, float? value) => value == null ? null : FormattableString.Invariant($"{name}: {value}px");
+            static string Pixels(string name, float? value) =>
+                value == null ? null : FormattableString.Invariant($"{name}: {value}px");
         }
     }
 }

@@ -34,10 +34,12 @@ namespace Linesman.MonoTests
 
         public static ListView Findings => Window.Q<RowList>();
         public static string Verdict => Window.One("verdict").Text();
-        public static string Tally => Window.All("verdict__tally").SingleOrDefault()?.Text() ?? Window.One("verdict").tooltip;
+        public static string Tally =>
+            Window.All("verdict__tally").SingleOrDefault()?.Text() ?? Window.One("verdict").tooltip;
         public static string Page => Window.One("page").Text();
         public static string[] Banners => Window.All("banner").Select(Text).ToArray();
-        public static string[] Failures => Window.One("failures").Visible().OfType<Button>().Select(link => link.tooltip).ToArray();
+        public static string[] Failures =>
+            Window.One("failures").Visible().OfType<Button>().Select(link => link.tooltip).ToArray();
         public static string SelectedAsset => Selection.activeObject?.AssetPath;
         public static VisualElement Card => Window.One("card");
         public static VisualElement FlaggedLine => Window.One("flagged-line");
@@ -166,7 +168,8 @@ namespace Linesman.MonoTests
 
         public static void Pick(this VisualElement root, string id, string option)
         {
-            if (root.Dropdown(id) is DropdownField field) field.value = field.choices.Single(choice => choice.StartsWith(option));
+            var field = root.Dropdown(id);
+            if (field != null) field.value = field.choices.Single(choice => choice.StartsWith(option));
             else Control.ItemsOf(root.Named(id)).Single(item => item.Title.StartsWith(option)).Click();
             Settle();
         }
@@ -176,7 +179,8 @@ namespace Linesman.MonoTests
         {
             var opens = !Window.All("text-list").Any();
             if (opens) ((Button)Window.Named("details")).Click();
-            var rows = Window.All("text-list__row").SkipWhile(row => !(row.All("heading").Any() && row.Text().StartsWith(title)));
+            var rows = Window.All("text-list__row")
+                .SkipWhile(row => !(row.All("heading").Any() && row.Text().StartsWith(title)));
             var lines = rows.Any() ? rows.Skip(1).TakeWhile(row => !row.All("heading").Any()).Select(Text).ToArray() : null;
             if (opens) Click("Hide details");
             return lines;
@@ -187,7 +191,7 @@ namespace Linesman.MonoTests
 
         public static int Number(this VisualElement line) => int.Parse(line.One("code-line__number").Text());
 
-        /// <summary>The icon of a row or a line, as "!!" for a blocker, "!" for a major, "i" and "+". May be empty.</summary>
+        /// <summary>The icon of a row or a line, as "!!" for a blocker, "!" for a major, "i" and "+".</summary>
         public static string Mark(this VisualElement row) => row.Q<IconView>()?.style.backgroundImage.Name switch
         {
             Icons.Error => "!!",
