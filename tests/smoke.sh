@@ -5,12 +5,12 @@ set -euo pipefail
 linesman="$(cd "$(dirname "$1")" && pwd)/$(basename "$1")"
 sample="$(cd "$(dirname "$0")/../UnityPackage/Samples~/FirstReview" && pwd)"
 scratch="$(mktemp -d)"
-trap 'rm -rf "$scratch"' EXIT
+trap 'cd / && rm -rf "$scratch"' EXIT
 mkdir -p "$scratch/My game/Assets"
 cd "$scratch/My game"
 export HOME="$scratch" XDG_DATA_HOME="$scratch" XDG_CACHE_HOME="$scratch" XDG_CONFIG_HOME="$scratch"
 
-findings() { "$linesman" review --format json "$@" | jq '.findings | length'; }
+findings() { "$linesman" review --format json "$@" | jq --join-output '.findings | length'; }
 commit() { git -c user.name=Test -c user.email=test@example.com commit --quiet --message "$1"; }
 fail() { echo "$1" >&2 && exit 1; }
 

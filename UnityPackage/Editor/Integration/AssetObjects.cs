@@ -17,8 +17,9 @@ namespace Linesman.Integration
         /// <summary>Opens the object's scene or prefab. Null if the user declines, or the object is gone.</summary>
         public static Object Open(string assetPath, AssetObject target)
         {
-            if (assetPath.EndsWith(".unity", StringComparison.OrdinalIgnoreCase)) return Find(OpenScene(assetPath), target);
-            if (assetPath.EndsWith(".prefab", StringComparison.OrdinalIgnoreCase)) return Find(OpenPrefab(assetPath), target);
+            bool EndsIn(string extension) => assetPath.EndsWith(extension, StringComparison.OrdinalIgnoreCase);
+            if (EndsIn(".unity")) return Find(OpenScene(assetPath), target);
+            if (EndsIn(".prefab")) return Find(OpenPrefab(assetPath), target);
             return AssetDatabase.LoadAllAssetsAtPath(assetPath).FirstOrDefault(it => IdInAsset(it) == target.FileId);
         }
 
@@ -54,7 +55,8 @@ namespace Linesman.Integration
             var scene = SceneManager.GetSceneByPath(assetPath);
             if (!scene.isLoaded)
             {
-                if (EditorApplication.isPlaying || !EditorSceneManager.SaveCurrentModifiedScenesIfUserWantsTo()) return null;
+                if (EditorApplication.isPlaying) return null;
+                if (!EditorSceneManager.SaveCurrentModifiedScenesIfUserWantsTo()) return null;
                 scene = EditorSceneManager.OpenScene(assetPath);
             }
             StageUtility.GoToMainStage();

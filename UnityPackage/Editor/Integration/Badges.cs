@@ -39,7 +39,8 @@ namespace Linesman.Integration
             EditorApplication.projectWindowItemOnGUI += (guid, row) => Draw(Reviews?.ProblemsIn(PathOf(guid)), row);
             EditorApplication.hierarchyChanged += TalliesByObject.Clear;
 #if UNITY_6000_4_OR_NEWER
-            EditorApplication.hierarchyWindowItemByEntityIdOnGUI += (id, row) => Mark(EditorUtility.EntityIdToObject(id), row);
+            EditorApplication.hierarchyWindowItemByEntityIdOnGUI +=
+                (id, row) => Mark(EditorUtility.EntityIdToObject(id), row);
 #elif UNITY_6000_3_OR_NEWER
             EditorApplication.hierarchyWindowItemOnGUI += (id, row) => Mark(EditorUtility.EntityIdToObject(id), row);
 #else

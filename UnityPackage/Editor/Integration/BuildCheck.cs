@@ -26,7 +26,8 @@ namespace Linesman.Integration
             EditorUtility.ClearProgressBar();
             if (job.Error != null) throw Stop($"it could not review the project. {job.Error}");
 
-            var blockers = Array.FindAll(job.Response.Review.Findings, it => it.IsProblem && it.Severity == Severities.Blocker);
+            var findings = job.Response.Review.Findings;
+            var blockers = Array.FindAll(findings, it => it.IsProblem && it.Severity == Severities.Blocker);
             if (blockers.Length == 0) return;
             if (!Application.isBatchMode)
             {

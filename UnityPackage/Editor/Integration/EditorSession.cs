@@ -58,7 +58,10 @@ namespace Linesman.Integration
             if (session.IsResumed || !IsActive || Application.isBatchMode) return session;
 
             if (PersonalSettings.ReviewOnStart.IsOn) session.Reviews.RefreshProject();
-            if (EditorUtility.scriptCompilationFailed) session.Explanations.CompilationFailedEarlier(Application.consoleLogPath);
+            if (EditorUtility.scriptCompilationFailed)
+            {
+                session.Explanations.CompilationFailedEarlier(Application.consoleLogPath);
+            }
             return session;
         }
 

@@ -34,7 +34,9 @@ namespace Linesman.Integration
                     .Where(path => DiskPath.IsScript(path) && !DiskPath.IsInPackageCache(UnityHost.OnDisk(path)))
                     .Distinct()
                     .ToArray();
-                var problems = EditorApplication.isPlaying ? Array.Empty<Finding>() : AssetObjects.ProblemsOn(gameObject, reviews);
+                var problems = EditorApplication.isPlaying
+                    ? Array.Empty<Finding>()
+                    : AssetObjects.ProblemsOn(gameObject, reviews);
                 if (scripts.Length + problems.Length == 0) return;
                 var summary = Summaries.OfObject(problems, Find(asset), Array.ConvertAll(scripts, Find));
                 Draw(editor, summary, asset == "" ? scripts : scripts.Append(asset).ToArray());

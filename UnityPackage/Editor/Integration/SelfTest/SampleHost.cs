@@ -8,7 +8,8 @@ namespace Linesman.Integration
     /// <summary>A copy of the sample as the project. It neither imports anything nor sees the user's switches.</summary>
     internal sealed class SampleHost : UnityHost
     {
-        public override string ProjectRoot { get; } = DiskPath.Of(Path.GetTempPath(), $"Linesman 游戏 {Guid.NewGuid():N}");
+        public override string ProjectRoot { get; } =
+            DiskPath.Of(Path.GetTempPath(), $"Linesman 游戏 {Guid.NewGuid():N}");
 
         public override void RefreshAssets() { }
         public override void CheckOut(IEnumerable<string> paths) { }

@@ -93,7 +93,8 @@ namespace Linesman.Integration
             }
             catch (Exception cause)
             {
-                (HasFailed, outcome) = (true, $"FAILED. {(cause is CheckFailedException ? cause.Message : cause.ToString())}");
+                HasFailed = true;
+                outcome = "FAILED. " + (cause is CheckFailedException ? cause.Message : cause.ToString());
                 return false;
             }
         }
@@ -113,7 +114,8 @@ namespace Linesman.Integration
 
         IEnumerable Package()
         {
-            Require(AssetDatabase.LoadAssetAtPath<StyleSheet>(Theme.StyleSheetPath) != null, "The style sheet is not imported.");
+            var sheet = AssetDatabase.LoadAssetAtPath<StyleSheet>(Theme.StyleSheetPath);
+            Require(sheet != null, "The style sheet is not imported.");
             Require(File.Exists(DiskPath.Of(host.PackageRoot, Platform.Current.CliPath)), "The command line is missing.");
             yield break;
         }

@@ -12,7 +12,8 @@ namespace Linesman.Integration
     internal sealed class SelfTestWindow : EditorWindow
     {
         /// <summary>As it first opens, small, and docked beside the Console.</summary>
-        public static readonly Vector2[] Sizes = { LinesmanWindow.FirstSize, new Vector2(640, 550), new Vector2(1400, 280) };
+        public static readonly Vector2[] Sizes =
+            { LinesmanWindow.FirstSize, new Vector2(640, 550), new Vector2(1400, 280) };
 
         // The top left corner of each must show, to about a word on one line.
         static readonly string[] Parts = { "flagged-line", "finding-message", "finding-actions" };
