@@ -10,6 +10,8 @@ mod frames;
 mod library;
 mod marks;
 mod memo;
+mod reach;
+mod strings;
 mod summaries;
 #[cfg(test)]
 mod testing;
@@ -24,6 +26,8 @@ pub use calls::{CallPath, Edge, EdgeKind, Entry, code_of, function_around, is_pa
 pub use flow::{Path, Start, Step};
 pub use frames::FramePath;
 pub use memo::Memo;
+pub use reach::{Hop, Reach, Root};
+pub use strings::PassedString;
 pub use values::{
     Comparison, Definitions, Destruction, Follow, LooseBound, NullDereference, Origin, OriginKind,
     Ownership, Place, Range, Sum, TextPart, Use, UseKind,
@@ -34,6 +38,8 @@ pub struct Analysis {
     calls: calls::CallGraph,
     frames: frames::Frames,
     summaries: summaries::Summaries,
+    reachability: reach::Reachability,
+    passages: strings::Passages,
 }
 
 impl Analysis {
@@ -43,6 +49,8 @@ impl Analysis {
             calls: Default::default(),
             frames: Default::default(),
             summaries: Default::default(),
+            reachability: Default::default(),
+            passages: Default::default(),
         }
     }
 

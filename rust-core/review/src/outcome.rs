@@ -69,7 +69,11 @@ impl Outcome {
             for finding in findings {
                 let cause = &finding.fingerprint;
                 if shared.contains(cause) && !self.shared_causes.insert(cause.clone()) {
-                    continue;
+                    // The game may reach only some of the files that report it.
+                    let is_lesser =
+                        |it: &Finding| it.fingerprint == *cause && it.severity > finding.severity;
+                    let Some(at) = self.findings.iter().position(is_lesser) else { continue };
+                    self.findings.remove(at);
                 }
                 let record = self.account.file(&finding.path);
                 if record.status == Status::Skipped && record.gaps.is_empty() {

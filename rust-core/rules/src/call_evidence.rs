@@ -55,7 +55,7 @@ impl<'a> Fault<'a> {
     }
 }
 
-fn describe(edge: &Edge<'_>) -> String {
+pub(crate) fn describe(edge: &Edge<'_>) -> String {
     let (caller, callee) = (function_name(edge.site), function_name(edge.callee));
     match edge.kind {
         EdgeKind::THREAD => {
@@ -82,7 +82,7 @@ fn shown(site: Node<'_>) -> String {
     excerpt(access.unwrap_or(site))
 }
 
-fn function_name(inside: Node<'_>) -> String {
+pub(crate) fn function_name(inside: Node<'_>) -> String {
     let name = |declaration: Option<Node<'_>>| declaration.map_or("", Node::name).to_owned();
     format!("{}.{}", name(inside.type_declaration()), name(inside.member_declaration()))
 }

@@ -24,6 +24,50 @@ const FAMILIES: &[&[&Rule]] = &[
     crate::conventions::RULES,
 ];
 
+/// The families whose faults happen only when the game runs their code.
+const RUN_TIME_FAMILIES: &[&[&Rule]] = &[
+    crate::names::RULES,
+    crate::null::RULES,
+    crate::lifecycle::RULES,
+    crate::events::RULES,
+    crate::coroutines::RULES,
+    crate::tasks::RULES,
+    crate::memory::RULES,
+    crate::performance::RULES,
+    crate::physics::RULES,
+    crate::logic::RULES,
+];
+
+/// The rules that differ in this from the rest of their family.
+const UNLIKE_THEIR_FAMILY: &[&str] = &[
+    "animation-event-without-receiver",
+    "broken-event-listener",
+    "certificate-check-disabled",
+    "credential-in-player-prefs",
+    "dangling-reference",
+    "empty-reference-used",
+    "legacy-input-switched-off",
+    "menu-item-not-static",
+    "missing-component-used",
+    "project-path-in-player",
+    "shader-not-in-build",
+    "side-effect-in-stripped-call",
+    "streaming-assets-read-as-file",
+    "syntax-error",
+    "unsafe-deserialization",
+    "unsupported-by-il2cpp",
+    "unsupported-json-type",
+    "unsupported-on-web",
+    "wrong-load-method-signature",
+];
+
+/// Whether the rule's faults do harm only where the game reaches them. Compile errors, secrets,
+/// damaged files and lost values do so anywhere.
+pub(crate) fn is_about_run_time(rule: &Rule) -> bool {
+    let is_in_family = RUN_TIME_FAMILIES.iter().copied().flatten().any(|it| it.id == rule.id);
+    is_in_family != UNLIKE_THEIR_FAMILY.contains(&rule.id)
+}
+
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     FAMILIES.iter().copied().flatten().copied()
 }
@@ -54,6 +98,11 @@ mod tests {
                 assert_eq!(find(name).unwrap().id, rule.id);
             }
         }
+    }
+
+    #[test]
+    fn the_exceptions_to_a_family_are_rules() {
+        assert_eq!(UNLIKE_THEIR_FAMILY.iter().find(|id| find(id).is_none()), None);
     }
 
     #[test]

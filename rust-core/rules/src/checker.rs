@@ -20,6 +20,7 @@ pub struct Checker {
     /// For each kind of node, the rules that want it.
     by_kind: Vec<Vec<(Chosen, NodeCheck)>>,
     for_assets: Vec<(Chosen, AssetCheck)>,
+    weighs_reach: bool,
 }
 
 #[derive(Debug, Default)]
@@ -48,8 +49,11 @@ struct Collector<'a> {
 
 impl Checker {
     pub fn new(rules: Vec<(&'static Rule, Severity)>) -> Self {
-        let mut checker =
-            Self { by_kind: vec![Vec::new(); Kind::ALL.len()], for_assets: Vec::new() };
+        let mut checker = Self {
+            by_kind: vec![Vec::new(); Kind::ALL.len()],
+            for_assets: Vec::new(),
+            weighs_reach: true,
+        };
         for chosen @ (rule, _) in rules {
             match rule.check {
                 Check::Assets(check) => checker.for_assets.push((chosen, check)),
@@ -68,6 +72,19 @@ impl Checker {
         for &kind in kinds {
             self.by_kind[kind as usize].push((chosen, check));
         }
+    }
+
+    /// For a rule's own tests, whose cases are seldom whole games.
+    #[cfg(test)]
+    pub(crate) fn reaching_everything(self) -> Self {
+        Self { weighs_reach: false, ..self }
+    }
+
+    fn depends_on_reach<Place>(&self, (rule, severity): Chosen, fault: &Fault<'_, Place>) -> bool {
+        // A team that raises a minor rule means it for all its code.
+        self.weighs_reach
+            && fault.is_serious(severity.max(rule.severity))
+            && crate::catalog::is_about_run_time(rule)
     }
 
     pub fn has_asset_rules(&self) -> bool {
@@ -104,6 +121,8 @@ impl Checker {
             for (chosen, fault) in faults {
                 let site = fault.place.site(program);
                 let is_silenced = suppressions.silence(chosen.0, &fault);
+                let is_weighed = !is_silenced && self.depends_on_reach(chosen, &fault);
+                let fault = if is_weighed { fault.weighed(&cx) } else { fault };
                 collector.add(chosen, fault, site, &lines, is_silenced);
             }
         }
@@ -132,6 +151,8 @@ impl Checker {
             let (lines, mut collector) = (LineIndex::new(text), Collector::new(project.program()));
             for (chosen, fault) in faults.drain(..length) {
                 let site = fault.place.site(&lines);
+                let fault =
+                    if self.depends_on_reach(chosen, &fault) { fault.weighed(&cx) } else { fault };
                 collector.add(chosen, fault, site, &lines, false);
             }
             let content_hash = (!text.is_empty()).then(|| ContentHash::of(text));

@@ -9,7 +9,7 @@ use crate::patch::Patch;
 #[must_use]
 pub(crate) struct Fault<'a, Place = InCode<'a>> {
     pub(crate) place: Place,
-    message: String,
+    pub(crate) message: String,
     suggestion: String,
     evidence: Vec<Clue<'a>>,
     patch: Option<Patch>,
@@ -22,6 +22,8 @@ pub(crate) struct InCode<'a> {
     /// In the file being checked.
     pub(crate) node: Node<'a>,
     pub(crate) span: Span,
+    /// Other code with the same fault, for which this finding stands too.
+    pub(crate) others: Vec<Node<'a>>,
 }
 
 /// A place of either kind, as a finding needs it.
@@ -48,7 +50,13 @@ impl<'a> Fault<'a> {
         suggestion: impl Into<String>,
     ) -> Self {
         let node = node.into();
-        Self::at(InCode { node, span: node.span() }, message, suggestion)
+        Self::at(InCode { node, span: node.span(), others: Vec::new() }, message, suggestion)
+    }
+
+    /// For one finding that stands for several places: the game reaches it if it reaches any.
+    pub(crate) fn also_at(mut self, others: impl IntoIterator<Item = Node<'a>>) -> Self {
+        self.place.others.extend(others);
+        self
     }
 
     /// Underlines this instead of the whole node.
@@ -60,7 +68,7 @@ impl<'a> Fault<'a> {
 
 impl<'a> InCode<'a> {
     pub(crate) fn site(&self, program: &'a Program) -> Site<'a> {
-        let Self { node, span } = *self;
+        let Self { node, span, .. } = *self;
         let (text, symbol) = (node.script().text(), symbol_around(node, program));
         let namespace = program.enclosing_type(node).map_or("", |owner| owner.namespace());
         let code: String = text[span.range()].split_whitespace().collect();
@@ -98,6 +106,15 @@ impl<'a, Place> Fault<'a, Place> {
         self
     }
 
+    pub(crate) fn shows(&self, node: Node<'a>) -> bool {
+        self.evidence.iter().any(|clue| matches!(clue, Clue::Code(shown, _) if *shown == node))
+    }
+
+    /// Whether it is a blocker or major, for a rule of this severity.
+    pub(crate) fn is_serious(&self, severity: Severity) -> bool {
+        self.lesser_severity.unwrap_or(severity).max(severity) < Severity::Minor
+    }
+
     /// A line of a file that is not a script.
     pub(crate) fn with_file_evidence(
         mut self,
@@ -120,11 +137,11 @@ impl<'a, Place> Fault<'a, Place> {
 
     /// For a case that is less harmful or less certain than the rule's usual one.
     pub(crate) fn lowered_to(self, severity: Severity) -> Self {
-        Self { lesser_severity: Some(severity), ..self }
+        Self { lesser_severity: self.lesser_severity.max(Some(severity)), ..self }
     }
 
     /// For a cause outside the file, such as a folder. Each file that it breaks reports it,
-    /// so that none looks clean on its own, and a review keeps the first.
+    /// so that none looks clean on its own, and a review keeps the first of the most serious.
     pub(crate) fn caused_by(self, cause: &str) -> Self {
         Self { shared_cause: Some(cause.into()), ..self }
     }

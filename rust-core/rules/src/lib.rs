@@ -11,6 +11,7 @@ mod context;
 mod fault;
 mod objects;
 mod patch;
+mod reachability;
 mod route;
 mod rule;
 mod stakes;

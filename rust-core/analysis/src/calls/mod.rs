@@ -115,7 +115,9 @@ impl<'a> Analyzer<'a> {
         let callee = edges.first().filter(|it| it.kind == EdgeKind::DIRECT)?.callee;
         // A sequence runs as it is read.
         let is_lazy = callee.written_type().is_some_and(|it| it.name() == "IEnumerable");
-        (callee.body().is_some() && !(is_lazy && callee.is_iterator())).then_some(callee)
+        // The site's builds may not agree on what the function does.
+        let varies = edges.len() > 1 && callee.script().has_conditions_in(callee.span());
+        (callee.body().is_some() && !varies && !(is_lazy && callee.is_iterator())).then_some(callee)
     }
 
     pub fn calls_at(&self, site: Node<'a>, kinds: EdgeKind) -> Vec<Edge<'a>> {

@@ -163,17 +163,13 @@ impl<'a> Reading<'_, 'a> {
         let is_local = name.is(Kind::Name)
             && name.role() != Role::Name
             && matches!(self.cx.symbol(name), Symbol::Local(_));
-        self.cx.sole_value(Some(name).filter(|_| is_local)?)
+        is_local.then(|| self.cx.local_origin(name)).filter(|&origin| origin != name)
     }
 
     /// The collection or clock that a call changes.
     fn mutated_by(&self, call: Node<'a>) -> Option<Node<'a>> {
         let receiver = call.receiver().filter(|_| call.is(Kind::Invocation))?;
-        let takes = ["Dequeue", "TryDequeue", "Pop", "TryPop"].contains(&call.name());
-        let is_statement = call.parent().is_some_and(|it| it.is(Kind::ExpressionStatement));
-        let is_dotnets = |it: Member<'a>| it.owner().namespace().starts_with("System");
-        ((takes || is_statement) && self.cx.used_member(call).is_some_and(is_dotnets))
-            .then_some(receiver)
+        self.cx.has_trait(call, Traits::MUTATES).then_some(receiver)
     }
 
     /// Whether a goal may run after a test on the way through our node, here or in the object's own

@@ -19,7 +19,7 @@ pub(super) enum Pace {
 pub(super) fn pace_within(reading: &Reading<'_, '_>) -> Pace {
     let Reading { cx, node, scope, .. } = *reading;
     let around = || node.self_and_ancestors().take_while(move |&it| it != scope);
-    let mut guards = node.guards();
+    let mut guards = cx.guards(node);
     guards.retain(|guard| scope.contains(guard.owner) && guard.owner != scope);
     let of_guards = guards.iter().map(|&guard| reading.guard(guard));
     let of_loops = node.loops().filter(|it| it.is(Kind::Foreach) && scope.contains(*it));
@@ -108,7 +108,7 @@ fn pace_past<'a>(reading: &Reading<'_, 'a>, exit: Node<'a>) -> Pace {
     if reading.only_steady {
         return Pace::Rare;
     }
-    let Some(&guard) = exit.guards().first() else { return Pace::Conditional(exit.id()) };
+    let Some(&guard) = reading.cx.guards(exit).first() else { return Pace::Conditional(exit.id()) };
     let avoided = reading.guard(Guard { holds: !guard.holds, ..guard });
     avoided.min(Pace::Conditional(guard.condition.id()))
 }

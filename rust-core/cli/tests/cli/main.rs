@@ -57,7 +57,8 @@ fn clean(name: &str) -> String {
 
 /// A component with one major finding, provided that `field_type` is known to be a Unity object.
 fn null_unsafe(name: &str, field_type: &str) -> String {
-    let body = format!("public {field_type} target; void Go() {{ target?.SendMessage(name); }}");
+    let body =
+        format!("public {field_type} target; public void Go() {{ target?.SendMessage(name); }}");
     format!("class {name} : UnityEngine.MonoBehaviour {{ {body} }}")
 }
 

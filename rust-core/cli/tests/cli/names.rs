@@ -1,5 +1,7 @@
 //! Changes to settings and assets that break a name in an untouched script.
 
+use linesman_schema::Severity;
+
 use super::*;
 
 const USES: &str = r#"other.CompareTag("Old");
@@ -31,17 +33,17 @@ const FILES: [(&str, &str, &str); 4] = [
 #[test]
 fn a_staged_rename_is_reported_on_the_script_that_uses_the_old_name() {
     let yaml = |object: &str| format!("%YAML 1.1\n--- !u!1 &1\n{object}\n");
-    let game = Game::new().with("Assets/Hero.cs", component("Hero", USES));
+    let hero = component("Hero", USES).replace("Touch", "OnParticleCollision");
+    let game = Game::new().with("Assets/Hero.cs", hero);
     let game = FILES.iter().fold(game, |game, (_, path, object)| game.with(path, yaml(object)));
     let game = game.with("Assets/Resources/Old.txt", "text").committed();
     let assert_breaks = |rule: &str, line: usize| {
         let report = game.review(&["--staged"]);
         assert_eq!(places(&report, rule), [format!("Assets/Hero.cs:{line}")], "{rule}");
         let in_script = report.findings.iter().filter(|it| it.path == "Assets/Hero.cs");
-        assert_eq!(
-            Vec::from_iter(in_script.map(|it| it.severity)),
-            [linesman_schema::Severity::Major]
-        );
+        let is_fatal = !matches!(rule, "undefined-tag" | "missing-animator-parameter");
+        let severity = if is_fatal { Severity::Blocker } else { Severity::Major };
+        assert_eq!(Vec::from_iter(in_script.map(|it| it.severity)), [severity], "{rule}");
         game.commit_all();
     };
 

@@ -31,6 +31,10 @@ impl Program {
                 .iter()
                 .flat_map(|file| file.outline.enumerator_methods.iter().cloned())
                 .collect(),
+            string_constants: files
+                .iter()
+                .flat_map(|file| file.outline.string_constants.iter().cloned())
+                .collect(),
             global_usings: FxHashMap::default(),
             subtypes: OnceCell::new(),
             mention_bits: OnceCell::new(),

@@ -1,5 +1,9 @@
 //! Calls into `System.IO`, with as much of their path as is known.
 
+use linesman_analysis::TextPart;
+use linesman_unity::Traits;
+use linesman_unity::builds::RELEASE_PLAYERS;
+
 use crate::prelude::*;
 
 /// What stands in a path for `Application.dataPath`.
@@ -9,12 +13,6 @@ pub(super) const STREAMING: &str = "<streaming>";
 /// What stands in a path for anything else that is not constant.
 pub(super) const UNKNOWN: &str = "*";
 
-const MAX_DEPTH: u32 = 6;
-const STREAMS: [&str; 5] =
-    ["StreamReader", "StreamWriter", "FileStream", "FileInfo", "DirectoryInfo"];
-const WRITING_STARTS: [&str; 6] =
-    ["Write", "Append", "Create", "Delete", "OpenWrite", "StreamWriter"];
-
 pub(super) struct FileAccess {
     /// With forward slashes.
     pub path: String,
@@ -23,60 +21,31 @@ pub(super) struct FileAccess {
 
 impl FileAccess {
     pub(super) fn at<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Self> {
-        let is_new = node.is(Kind::New);
-        let class = if is_new { node.written_type() } else { node.receiver() }?;
-        let classes: &[&str] = if is_new { &STREAMS } else { &["File", "Directory"] };
-        if !classes.contains(&class.name())
-            || cx.type_of(class).definition()?.namespace() != "System.IO"
-        {
-            return None;
-        }
-        let action = if is_new { class.name() } else { node.name() };
-        let mode =
-            node.argument(1).filter(|it| it.receiver().is_some_and(|it| it.name() == "FileMode"));
-        let writes = WRITING_STARTS.iter().any(|start| action.starts_with(start))
-            || mode.is_some_and(|it| it.name() != "Open");
-        Some(Self { path: spell(cx, node.argument(0)?, MAX_DEPTH).replace('\\', "/"), writes })
-    }
-}
-
-fn spell<'a>(cx: &Context<'a>, path: Node<'a>, depth: u32) -> String {
-    let Some(depth) = depth.checked_sub(1) else { return UNKNOWN.into() };
-    let part = |it: Option<Node<'a>>| it.map_or_else(|| UNKNOWN.into(), |it| spell(cx, it, depth));
-    if let Some(text) = cx.constant(path).as_ref().and_then(|it| it.as_str()) {
-        return text.into();
-    }
-    match path.kind() {
-        Kind::Binary if path.operator() == Operator::Add => part(path.left()) + &part(path.right()),
-        Kind::Invocation if cx.refers_to(path, "System.IO.Path.Combine") => {
-            Vec::from_iter(path.arguments().map(|it| part(it.value()))).join("/")
-        }
-        Kind::InterpolatedString => {
-            let (mut spelt, mut from) = (String::new(), path.span().start);
-            let text = |start, end| &path.script().text()[Span::new(start, end).range()];
-            for hole in path.children_of(Kind::Interpolation) {
-                spelt += text(from, hole.span().start);
-                spelt += &part(hole.children().find(|it| !it.is(Kind::Other)));
-                from = hole.span().end;
+        let describes_file = || {
+            let class =
+                node.written_type().filter(|it| node.is(Kind::New) && it.name().ends_with("Info"));
+            class.is_some_and(|it| cx.type_of(it).derives_from("System.IO.FileSystemInfo"))
+        };
+        // Each configuration may have a path of its own, and the Editor's is no player's.
+        let is_access = cx.has_trait(node, Traits::DISK) || describes_file();
+        let path = node
+            .argument(0)
+            .filter(|_| is_access && node.configuration().intersects(RELEASE_PLAYERS))?;
+        let mode = node.argument(1).filter(|&it| cx.type_of(it).is("System.IO.FileMode"));
+        let writes =
+            cx.has_trait(node, Traits::WRITES_FILE) || mode.is_some_and(|it| it.name() != "Open");
+        let spell = |part| match part {
+            TextPart::Known(text) => text.replace('\\', "/"),
+            TextPart::Other(it) if cx.refers_to(it, "UnityEngine.Application.dataPath") => {
+                DATA.into()
             }
-            spelt += text(from, path.span().end);
-            spelt.trim_matches(['$', '@', '"']).into()
-        }
-        _ if cx.refers_to(path, "UnityEngine.Application.dataPath") => DATA.into(),
-        _ if cx.refers_to(path, "UnityEngine.Application.streamingAssetsPath") => STREAMING.into(),
-        Kind::Name | Kind::MemberAccess => part(value_of(cx, path)),
-        _ => UNKNOWN.into(),
+            TextPart::Other(it)
+                if cx.refers_to(it, "UnityEngine.Application.streamingAssetsPath") =>
+            {
+                STREAMING.into()
+            }
+            TextPart::Other(_) => UNKNOWN.into(),
+        };
+        Some(Self { path: cx.text_of(path).into_iter().map(spell).collect(), writes })
     }
-}
-
-/// None also where an `#if` may give each platform a path of its own.
-fn value_of<'a>(cx: &Context<'a>, variable: Node<'a>) -> Option<Node<'a>> {
-    let value = match cx.member(variable) {
-        Some(member) if cx.project.is_serialized(member) != Some(false) => return None,
-        Some(member) => member.function().and_then(Node::body).or_else(|| cx.sole_value(variable)),
-        None => cx.sole_value(variable),
-    }?;
-    let span = value.member_declaration()?.span();
-    let is_everywhere = value.builds().contains(variable.builds());
-    (is_everywhere && !value.script().has_conditions_in(span)).then_some(value)
 }

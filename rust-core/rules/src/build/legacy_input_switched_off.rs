@@ -1,3 +1,4 @@
+use linesman_unity::Traits;
 use linesman_unity::assets::InputHandler;
 
 use crate::prelude::*;
@@ -17,8 +18,11 @@ pub(super) static RULE: Rule = Rule {
         `InvalidOperationException`.
 
         Read the device through the Input System, or set Active Input Handling to Both in the Player
-        settings. Code under `#if ENABLE_LEGACY_INPUT_MANAGER` is fine. A class gets one finding,
-        which is minor if no asset or other script uses the class.",
+        settings.
+
+        Scope: Code under `#if ENABLE_LEGACY_INPUT_MANAGER` or in a `try` is fine. A class gets one
+        finding, which is minor if the game does not run the reads, or if a condition seems to choose
+        between the two systems.",
     flagged_example: "
         //- ProjectSettings/ProjectSettings.asset
         PlayerSettings:
@@ -34,20 +38,6 @@ pub(super) static RULE: Rule = Rule {
     check: Check::Nodes(&[Kind::Class, Kind::Struct], check),
 };
 
-/// How the members that throw begin. Location, the compass and IME settings go on working.
-const READS: [&str; 10] = [
-    "GetAxis",
-    "GetButton",
-    "GetKey",
-    "GetMouseButton",
-    "GetTouch",
-    "anyKey",
-    "mousePosition",
-    "mouseScrollDelta",
-    "touchCount",
-    "touches",
-];
-
 fn check<'a>(cx: &Context<'a>, class: Node<'a>) -> Option<Fault<'a>> {
     if !cx.program().file(class.file()).outline.may_mention("Input") {
         return None;
@@ -57,9 +47,12 @@ fn check<'a>(cx: &Context<'a>, class: Node<'a>) -> Option<Fault<'a>> {
         return None;
     }
     let mut reads = class.descendants().filter(|&it| {
-        is_legacy_read(cx, it) && it.type_declaration() == Some(class) && !is_guarded(it)
+        cx.has_trait(it, Traits::LEGACY_INPUT)
+            && it.type_declaration() == Some(class)
+            && !is_caught(it)
     });
     let first = reads.next()?;
+    let first = first.target().filter(|_| first.is(Kind::Invocation)).unwrap_or(first);
     let message = format!(
         "`{}` throws, because only the Input System is active in this project.",
         excerpt(first)
@@ -68,38 +61,28 @@ fn check<'a>(cx: &Context<'a>, class: Node<'a>) -> Option<Fault<'a>> {
     let note = "Active Input Handling is the Input System alone.";
     let fault =
         Fault::new(first, message, suggestion).with_file_evidence(setting.path, setting.line, note);
-    let others = reads.take(MAX_EVIDENCE);
-    let fault = others.fold(fault, |fault, read| fault.with_evidence(read, "This throws too."));
-    Some(if is_unused(cx, class) { fault.lowered_to(Severity::Minor) } else { fault })
+    let others = Vec::from_iter(reads.take(MAX_EVIDENCE));
+    let fault =
+        others.iter().fold(fault, |fault, &read| fault.with_evidence(read, "This throws too."));
+    let fault = fault.also_at(others.iter().copied());
+    Some(match others.into_iter().chain([first]).all(|read| seems_chosen(cx, read)) {
+        true => fault.lowered_because("By its name, a condition may keep it from running."),
+        false => fault,
+    })
 }
 
-fn is_legacy_read<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    matches!(node.kind(), Kind::Name | Kind::MemberAccess)
-        && node.role() != Role::Name
-        && READS.iter().any(|start| node.name().starts_with(start))
-        && cx.symbol(node).members().first().is_some_and(|it| it.owner().is("UnityEngine.Input"))
-        && !cx.is_in_nameof(node)
+fn is_caught(read: Node<'_>) -> bool {
+    read.ancestors().any(|it| it.children_of(Kind::Catch).next().is_some())
 }
 
-/// Code that serves both systems may ask at run time which is active, or try and catch.
-fn is_guarded(read: Node<'_>) -> bool {
-    let asks = |condition: Node<'_>| {
+/// Code that serves both systems may ask at run time which is active.
+fn seems_chosen<'a>(cx: &Context<'a>, read: Node<'a>) -> bool {
+    let asks = |condition: Node<'a>| {
         let words = condition.text().to_lowercase();
-        ["legacy", "inputsystem", "inputmanager", "oldinput", "newinput"]
-            .iter()
-            .any(|it| words.contains(it))
+        !condition.descendants().any(|it| cx.has_trait(it, Traits::LEGACY_INPUT))
+            && (words.contains("legacy") || words.contains("input"))
     };
-    read.guards().iter().any(|guard| asks(guard.condition))
-        || read.ancestors().any(|it| it.children_of(Kind::Catch).next().is_some())
-}
-
-fn is_unused<'a>(cx: &Context<'a>, declaration: Node<'a>) -> bool {
-    let is_loaded = |it: Node<'_>| it.is(Kind::Attribute) && it.name().contains("InitializeOnLoad");
-    let Some(class) = cx.program().enclosing_type(declaration) else { return false };
-    let is_attached = |script| cx.assets().referring_to(script).next().is_some();
-    cx.mentions(class.name()).all(|it| declaration.contains(it))
-        && !declaration.descendants().any(is_loaded)
-        && !cx.project.script_guids(class).into_iter().any(is_attached)
+    cx.guards(read).iter().any(|guard| asks(guard.condition))
 }
 
 #[cfg(test)]
@@ -115,12 +98,12 @@ mod tests {
     }
 
     #[test]
-    fn a_class_gets_one_finding_that_is_major_once_it_is_used() {
+    fn a_class_gets_one_finding() {
         let script = "void Update() { if ([|Input.anyKey|]) print(Input.GetAxis(\"X\")); }";
         let found = flagged(&RULE, &with_handler(1, script));
-        assert_eq!((found[0].severity, found[0].evidence.len()), (Severity::Minor, 2));
-        let used = format!("{script}\n//- Assets/Hero.prefab\nHero:\n  Subject:");
-        assert_eq!(flagged(&RULE, &with_handler(1, &used))[0].severity, Severity::Major);
+        assert_eq!((found[0].severity, found[0].evidence.len()), (Severity::Major, 2));
+        let chosen = "bool useLegacy; void Update() { if (useLegacy) print([|Input.anyKey|]); }";
+        assert_eq!(flagged(&RULE, &with_handler(1, chosen))[0].severity, Severity::Minor);
         clean(&RULE, &with_handler(0, script));
         clean(&RULE, script);
     }
@@ -130,7 +113,6 @@ mod tests {
         for script in [
             "void Update()\n{\n#if ENABLE_LEGACY_INPUT_MANAGER\nprint(Input.anyKey);\n#endif\n}",
             "void Update()\n{\n#if !ENABLE_INPUT_SYSTEM\nprint(Input.anyKey);\n#endif\n}",
-            "bool useLegacy; void Update() { if (useLegacy) print(Input.anyKey); }",
             "void Update() { try { print(Input.anyKey); } catch (Exception) { enabled = false; } }",
             "void Start() { Input.location.Start(); }",
             "class Input { public static bool anyKey; } class A { bool Any => Input.anyKey; }",

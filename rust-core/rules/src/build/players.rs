@@ -1,14 +1,11 @@
 //! Which players run a piece of code.
 
+use linesman_analysis::{Follow, Reach};
 use linesman_csharp::Builds;
-use linesman_unity::Timing;
 use linesman_unity::builds::{ANDROID, IOS, RELEASE_PLAYERS, WEB};
+use linesman_unity::{Timing, Traits};
 
 use crate::prelude::*;
-
-/// Parts of conditions that tell platforms apart at run time, in lower case.
-const PLATFORM_WORDS: [&str; 9] =
-    ["platform", "android", "webgl", "iseditor", "il2cpp", "aot", "://", "jar:", "supported"];
 
 /// Whether a release player compiles the code, and it is neither a test nor an Editor's tool.
 pub(crate) fn is_shipped<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
@@ -33,10 +30,27 @@ pub(super) fn targeted_devices(cx: &Context<'_>, node: Node<'_>) -> Builds {
     if is_for_devices_only(node) { players } else { players & cx.assets().targeted_players() }
 }
 
-pub(super) fn asks_for_platform(node: Node<'_>) -> bool {
-    node.guards().iter().any(|guard| {
-        let condition = guard.condition.text().to_lowercase();
-        PLATFORM_WORDS.iter().any(|word| condition.contains(word))
+/// Whether any release player may run the code: it is shipped, no test of the platform guards it,
+/// and it does not serve Editor tools alone.
+pub(super) fn runs_in_any_player<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    is_shipped(cx, node)
+        && !cx.guards(node).iter().any(|guard| tells_platforms_apart(cx, guard.condition))
+        && !matches!(cx.reach(node), Reach::EditorOnly)
+}
+
+/// By asking Unity, or by looking for the marks of a URL in a path.
+fn tells_platforms_apart<'a>(cx: &Context<'a>, condition: Node<'a>) -> bool {
+    let follow = |it: Node<'a>| match it.kind() {
+        Kind::Binary | Kind::Prefix => Follow::Into(it.children().collect()),
+        _ => Follow::On,
+    };
+    let is_sign = |it: Node<'a>| {
+        cx.has_trait(it, Traits::PLATFORM)
+            || it.is(Kind::String) && (it.text().contains("://") || it.text().contains("jar:"))
+    };
+    cx.trace(condition, follow).into_iter().any(|origin| {
+        // A flag that an `#if` sets is a constant in each build.
+        origin.node.descendants().any(is_sign) || !origin.node.builds().contains(condition.builds())
     })
 }
 

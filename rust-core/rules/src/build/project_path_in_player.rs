@@ -1,5 +1,5 @@
 use super::file_access::{DATA, FileAccess, UNKNOWN};
-use super::players::{asks_for_platform, is_shipped, targeted_devices};
+use super::players::{runs_in_any_player, targeted_devices};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -16,7 +16,9 @@ pub(super) static RULE: Rule = Rule {
         `StreamingAssets` or `Resources`, and save under `Application.persistentDataPath`.
 
         Writing under `dataPath` fails on mobile devices, and on a desktop wherever the game is
-        installed read-only. It is a minor finding unless the project is set up for such a device.",
+        installed read-only.
+
+        Scope: Writing is a minor finding unless the project is set up for such a device.",
     flagged_example: r#"string Read() => System.IO.File.ReadAllText("Assets/Data/levels.json");"#,
     clean_example: r#"string Read() => Resources.Load<TextAsset>("levels").text;"#,
     check: Check::Nodes(&[Kind::Invocation, Kind::New], check),
@@ -36,10 +38,8 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
         |it: Node<'a>| !writes && FileAccess::at(cx, it).is_some_and(|it| it.path == path);
     // A folder is made for a file, and writing that is the finding.
     if call.name() == "CreateDirectory"
-        || !is_shipped(cx, call)
-        || asks_for_platform(call)
-        || call.guards().iter().any(|guard| is_asked_first(guard.condition))
-        || is_called_by_editor_only(cx, call)
+        || !runs_in_any_player(cx, call)
+        || cx.guards(call).iter().any(|guard| is_asked_first(guard.condition))
     {
         return None;
     }
@@ -69,11 +69,6 @@ fn is_packed(cx: &Context<'_>, rest: &str) -> bool {
     !known.is_empty()
         && !COPIED_FOLDERS.iter().any(|folder| known.starts_with(folder))
         && cx.assets().get(&format!("Assets{known}")).is_some()
-}
-
-fn is_called_by_editor_only<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    let callers = node.function().map(|it| cx.function_callers(it)).unwrap_or_default();
-    !callers.is_empty() && callers.iter().all(|&it| !is_shipped(cx, it) || asks_for_platform(it))
 }
 
 #[cfg(test)]

@@ -1,4 +1,6 @@
-use super::players::{asks_for_platform, is_shipped};
+use linesman_analysis::Reach;
+
+use super::players::runs_in_any_player;
 use crate::fault::shortened;
 use crate::prelude::*;
 
@@ -10,13 +12,12 @@ pub(super) static RULE: Rule = Rule {
     default: true,
     aliases: &[],
     fix: None,
-    explanation:
-        "
+    explanation: "
         In the Editor, `Shader.Find` sees every shader of the project. A build has only those that
         something includes, and for any other it returns null.
 
-        A shader of the project is reported when it is not in a `Resources` folder, an asset bundle
-        or the Graphics settings, and no asset uses it except materials that are unused themselves.",
+        Scope: A shader of the project is reported when it is not in a `Resources` folder, an asset
+        bundle or the Graphics settings, and no asset that may be in a build uses it.",
     flagged_example: r#"
         //- Assets/Glow.shader
         Shader "Game/Glow" {}
@@ -30,21 +31,11 @@ pub(super) static RULE: Rule = Rule {
     check: Check::Nodes(&[Kind::Invocation], check),
 };
 
-const GRAPHICS_SETTINGS: &str = "ProjectSettings/GraphicsSettings.asset";
-
 fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
-    if !cx.refers_to(call, "UnityEngine.Shader.Find")
-        || !is_shipped(cx, call)
-        || asks_for_platform(call)
-    {
+    if !cx.refers_to(call, "UnityEngine.Shader.Find") || !runs_in_any_player(cx, call) {
         return None;
     }
-    let argument = call.argument(0)?;
-    let constant = cx.constant(argument).or_else(|| {
-        cx.member(argument)
-            .is_none_or(|it| cx.project.is_serialized(it) == Some(false))
-            .then(|| cx.constant(cx.sole_value(argument)?))?
-    })?;
+    let constant = cx.known_value(call.argument(0)?)?;
     let quoted = format!("\"{}\"", constant.as_str()?);
     let assets = cx.assets();
     let shaders: Vec<_> =
@@ -88,35 +79,16 @@ fn opening(text: &str, keyword: &str, rest: &str) -> bool {
 }
 
 fn may_be_included<'a>(cx: &Context<'a>, shader: Asset<'a>) -> bool {
-    let assets = cx.assets();
-    let Some(guid) = shader.guid() else { return true };
-    let is_used = |user: Asset<'a>| {
-        !user.has_extension("mat")
-            || is_root(user)
-            || user.guid().is_none_or(|it| assets.referring_to(it).next().is_some())
+    let users =
+        |asset: Asset<'a>| asset.guid().into_iter().flat_map(|it| cx.assets().referring_to(it));
+    // Whatever the build starts from, it has no material that nothing refers to.
+    let may_be_used = |user: Asset<'a>| match cx.asset_reach(user) {
+        Reach::Unreached => false,
+        _ => !user.has_extension("mat") || user.guid().is_none() || users(user).next().is_some(),
     };
-    is_root(shader)
-        || assets.text(GRAPHICS_SETTINGS).is_ok_and(|it| it.contains(&guid.to_string()))
-        || assets.referring_to(guid).any(is_used)
-}
-
-/// Whether it, or a folder above it, is built without being used: as a resource, in a bundle or
-/// by address.
-fn is_root(asset: Asset<'_>) -> bool {
-    let (assets, path) = (asset.assets(), asset.path());
-    let folders = path.match_indices('/').filter_map(|(end, _)| assets.get(&path[..end]));
-    let is_bundled = |it: Asset<'_>| {
-        let meta = it.meta().and_then(|it| it.text().ok()).unwrap_or_default();
-        meta.lines()
-            .filter_map(|line| line.trim().strip_prefix("assetBundleName:"))
-            .any(|name| !name.is_empty())
-    };
-    let is_addressed = |folder: Asset<'_>| {
-        folder.guid().is_some_and(|it| assets.referring_to(it).next().is_some())
-    };
-    path.contains("/Resources/")
-        || is_bundled(asset)
-        || folders.into_iter().any(|it| is_bundled(it) || is_addressed(it))
+    shader.guid().is_none()
+        || matches!(cx.asset_reach(shader), Reach::Reached(_))
+        || users(shader).any(may_be_used)
 }
 
 #[cfg(test)]
@@ -142,9 +114,9 @@ mod tests {
     fn the_settings_and_other_shaders_include_it() {
         clean(
             &RULE,
-            &with(&format!(
-                "//- {GRAPHICS_SETTINGS}\nGraphicsSettings:\n  m_AlwaysIncludedShaders: <Assets/Glow.shader>"
-            )),
+            &with(
+                "//- ProjectSettings/GraphicsSettings.asset\nGraphicsSettings:\n  m_AlwaysIncludedShaders: <Assets/Glow.shader>",
+            ),
         );
         clean(&RULE, &with("//- Assets/Rich.shader\nShader \"Rich\" {\nFallBack \"Game/Glow\"\n}"));
     }

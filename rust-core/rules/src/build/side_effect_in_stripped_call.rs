@@ -1,4 +1,5 @@
 use linesman_csharp::{Builds, Member, MemberKind, Modifiers};
+use linesman_unity::Traits;
 use linesman_unity::builds::{OTHER_PLAYER, RELEASE_PLAYERS};
 
 use super::players::is_shipped;
@@ -35,23 +36,6 @@ pub(super) static RULE: Rule = Rule {
 };
 
 const CONDITIONAL: &str = "System.Diagnostics.ConditionalAttribute";
-/// Methods of .NET's collections and readers that change them and also return something.
-const CHANGING: [&str; 14] = [
-    "Add",
-    "TryAdd",
-    "Remove",
-    "RemoveAll",
-    "TryRemove",
-    "Dequeue",
-    "TryDequeue",
-    "Pop",
-    "TryPop",
-    "TryTake",
-    "MoveNext",
-    "Read",
-    "ReadByte",
-    "ReadInt32",
-];
 
 fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     // Such a method returns nothing, so its call is a whole statement or body.
@@ -79,7 +63,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
 fn may_be_conditional(cx: &Context<'_>, call: Node<'_>) -> bool {
     let program = cx.program();
     let declares = |file| program.file(file).outline.may_mention(call.name());
-    call.receiver().is_some_and(|it| matches!(it.name(), "Assert" | "Debug"))
+    cx.project.traits_named(call.name()).contains(Traits::STRIPPED)
         || program.files_mentioning("Conditional").any(declares)
 }
 
@@ -88,9 +72,8 @@ fn is_stripped<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
     let Some(&method) = symbol.members().first() else { return false };
     let owner = method.owner();
     let symbols: Vec<String> = match owner.full_name() {
-        "UnityEngine.Assertions.Assert" => vec!["UNITY_ASSERTIONS".into()],
-        "UnityEngine.Debug" if method.name().contains("Assert") => vec!["UNITY_ASSERTIONS".into()],
         "System.Diagnostics.Debug" => vec!["DEBUG".into()],
+        _ if cx.has_trait(call, Traits::STRIPPED) => vec!["UNITY_ASSERTIONS".into()],
         _ => {
             let attributes = method.declaration().into_iter().flat_map(Node::attributes);
             let conditions = attributes.filter(|&it| cx.type_of(it).is(CONDITIONAL));
@@ -122,19 +105,11 @@ fn has_effect<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
         Kind::Invocation => {
             let mut outputs = node.arguments().filter(|it| it.modifiers().contains(Modifiers::OUT));
             outputs.any(|it| it.value().is_some_and(is_existing))
-                || changes_collection(cx, node)
+                || cx.has_trait(node, Traits::MUTATES)
                 || cx.member(node).is_some_and(|method| changes_state(cx, method))
         }
         _ => false,
     }
-}
-
-fn changes_collection<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
-    let is_stateful = |it: &Member<'a>| {
-        let namespace = it.owner().namespace();
-        namespace == "System.IO" || namespace.starts_with("System.Collections")
-    };
-    CHANGING.contains(&call.name()) && cx.symbol(call).members().first().is_some_and(is_stateful)
 }
 
 /// Whether a method's own body writes a field, other than to fill a cache.
@@ -147,16 +122,14 @@ fn changes_state<'a>(cx: &Context<'a>, method: Member<'a>) -> bool {
         it.parent().is_some_and(|it| {
             it.operator() == Operator::Coalesce
                 || it.parent().is_some_and(|it| it.is(Kind::Initializer))
-        }) || it.guards().iter().any(|guard| {
+        }) || cx.guards(it).iter().any(|guard| {
             guard.null_test().is_some_and(|it| it.is_null)
                 || guard.condition.name() == "TryGetValue" && !guard.holds
         })
     };
     method.function().into_iter().flat_map(Node::own_descendants).any(|it| {
         let changes = it.is_written() && is_field(it)
-            || it.is(Kind::Invocation)
-                && changes_collection(cx, it)
-                && it.receiver().is_some_and(is_field);
+            || cx.has_trait(it, Traits::MUTATES) && it.receiver().is_some_and(is_field);
         changes && !is_lazy(it)
     })
 }

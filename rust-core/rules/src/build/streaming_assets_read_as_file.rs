@@ -1,7 +1,7 @@
 use linesman_unity::builds::{ANDROID, WEB, describe_players};
 
 use super::file_access::{DATA, FileAccess, STREAMING};
-use super::players::{asks_for_platform, is_shipped, targeted_devices};
+use super::players::{runs_in_any_player, targeted_devices};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -17,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
         `System.IO` can open neither: `File.Exists` is false and reading throws. `UnityWebRequest`
         reads it on every platform.
 
-        It is reported in code for those platforms alone, and wherever the Player settings show a
+        Scope: It is reported in code for those platforms alone, and wherever the Player settings show a
         release for one: an application identifier, a keystore or a Web template of the project's.",
     flagged_example: r#"
         #if UNITY_ANDROID
@@ -34,13 +34,13 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     let path = FileAccess::at(cx, call)?.path;
     let is_streamed = path.starts_with(STREAMING)
         || path.strip_prefix(DATA).is_some_and(|it| it.starts_with("/StreamingAssets"));
-    if !is_streamed || !is_shipped(cx, call) || asks_for_platform(call) {
+    if !is_streamed || !runs_in_any_player(cx, call) {
         return None;
     }
-    let failing = targeted_devices(cx, call) & (ANDROID | WEB);
+    let failing = targeted_devices(cx, call) & call.configuration() & (ANDROID | WEB);
     // A test for the file and the read behind it are one cause.
     let is_tested = |it: Node<'a>| FileAccess::at(cx, it).is_some_and(|it| it.path == path);
-    if failing.is_empty() || call.guards().iter().any(|guard| is_tested(guard.condition)) {
+    if failing.is_empty() || cx.guards(call).iter().any(|guard| is_tested(guard.condition)) {
         return None;
     }
     let message = format!(
@@ -68,6 +68,15 @@ mod tests {
         let found = flagged(&RULE, &on_devices(script));
         assert!(found[0].message.contains("Android and Web builds"), "{}", found[0].message);
         clean(&RULE, script);
+    }
+
+    #[test]
+    fn what_only_the_editor_calls_or_a_flag_keeps_from_devices_is_left_alone() {
+        let read = r#"System.IO.File.ReadAllText(Application.streamingAssetsPath + "/a");"#;
+        let tool = "//- Assets/Editor/Step.cs\nclass Step { void Run() => Subject.Load(); }";
+        clean(&RULE, &on_devices(&format!("public static void Load() {{ {read} }}\n{tool}")));
+        let flag = "bool Packed => Application.platform == RuntimePlatform.Android;";
+        clean(&RULE, &on_devices(&format!("{flag} void Start() {{ if (!Packed) {read} }}")));
     }
 
     #[test]

@@ -1,7 +1,7 @@
 use linesman_csharp::{Builds, Modifiers, TypeKind};
 use linesman_unity::builds::{LINUX, MACOS, SERVER, WINDOWS, describe_players};
 
-use super::players::{asks_for_platform, is_shipped, targeted_devices};
+use super::players::{runs_in_any_player, targeted_devices};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -18,7 +18,7 @@ pub(super) static RULE: Rule = Rule {
         is not a static method marked `[MonoPInvokeCallback]`. The Editor runs on Mono, where all of
         these work.
 
-        It is reported where the Player settings choose IL2CPP or show a release for iOS or the Web,
+        Scope: It is reported where the Player settings choose IL2CPP or show a release for iOS or the Web,
         and in code for those platforms alone.",
     flagged_example: r#"
         #if UNITY_IOS
@@ -62,7 +62,7 @@ fn check<'a>(cx: &Context<'a>, name: Node<'a>) -> Option<Fault<'a>> {
         }
     };
     let failing = il2cpp_players(cx, node);
-    if failing.is_empty() || !is_shipped(cx, node) || asks_for_platform(node) {
+    if failing.is_empty() || !runs_in_any_player(cx, node) {
         return None;
     }
     let message = format!("{what}, which throws in {} with IL2CPP.", describe_players(failing));
@@ -104,7 +104,7 @@ fn unmarked_callback<'a>(cx: &Context<'a>, name: Node<'a>) -> Option<Node<'a>> {
     }
     arguments.find(|&argument| {
         let is_variable = || cx.type_of(argument).is_kind(TypeKind::Delegate);
-        let value = is_variable().then(|| cx.sole_value(argument)).flatten().unwrap_or(argument);
+        let value = is_variable().then(|| cx.sole_origin(argument)).flatten().unwrap_or(argument);
         let is_wrapped = value.is(Kind::New) && cx.type_of(value).is_kind(TypeKind::Delegate);
         let value = value.argument(0).filter(|_| is_wrapped).unwrap_or(value);
         let is_unmarked = |method: Node<'a>| {

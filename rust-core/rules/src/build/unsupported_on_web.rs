@@ -1,6 +1,7 @@
+use linesman_unity::Traits;
 use linesman_unity::builds::{RELEASE_PLAYERS, WEB};
 
-use super::players::{asks_for_platform, is_shipped, targeted_devices};
+use super::players::{runs_in_any_player, targeted_devices};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -15,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         A Web player runs C# on one thread and cannot open sockets. Work that is handed to a thread,
         the pool or a timer never runs, and .NET's network classes fail. All of it compiles.
 
-        A class gets one finding. It is major in code for the Web alone, and minor in shared code
+        Scope: A class gets one finding. It is major in code for the Web alone, and minor in shared code
         of a project whose Player settings show a Web release.",
     flagged_example: "
         #if UNITY_WEBGL
@@ -28,23 +29,6 @@ pub(super) static RULE: Rule = Rule {
     check: Check::Nodes(&[Kind::Class], check),
 };
 
-const THREAD_TYPES: [&str; 3] =
-    ["System.Threading.Thread", "System.Threading.Timer", "System.Timers.Timer"];
-const THREAD_METHODS: [&str; 4] = [
-    "System.Threading.Tasks.Task.Run",
-    "System.Threading.Tasks.Task.Delay",
-    "System.Threading.Tasks.TaskFactory.StartNew",
-    "System.Threading.ThreadPool.QueueUserWorkItem",
-];
-const SOCKET_TYPES: [&str; 6] = [
-    "System.Net.Sockets.Socket",
-    "System.Net.Sockets.TcpClient",
-    "System.Net.Sockets.TcpListener",
-    "System.Net.Sockets.UdpClient",
-    "System.Net.Http.HttpClient",
-    "System.Net.WebClient",
-];
-
 fn check<'a>(cx: &Context<'a>, class: Node<'a>) -> Option<Fault<'a>> {
     if !class.configuration().intersects(WEB) || !has_web_target(cx, class) {
         return None;
@@ -52,17 +36,16 @@ fn check<'a>(cx: &Context<'a>, class: Node<'a>) -> Option<Fault<'a>> {
     let mut uses =
         class.descendants().filter_map(|it| Some((it, need(cx, it)?))).filter(|&(it, _)| {
             it.type_declaration() == Some(class)
-                && is_shipped(cx, it)
                 && targeted_devices(cx, it).intersects(WEB)
-                && !asks_for_platform(it)
+                && runs_in_any_player(cx, it)
         });
     let (first, (lacked, suggestion)) = uses.next()?;
     let message = format!("`{}` needs {lacked}, which a Web player does not have.", excerpt(first));
-    let fault = uses
-        .take(crate::stakes::MAX_EVIDENCE)
-        .fold(Fault::new(first, message, suggestion), |fault, (it, (lacked, _))| {
-            fault.with_evidence(it, format!("This needs {lacked} too."))
-        });
+    let others = Vec::from_iter(uses.take(crate::stakes::MAX_EVIDENCE));
+    let fault = Fault::new(first, message, suggestion).also_at(others.iter().map(|&(it, _)| it));
+    let fault = others.into_iter().fold(fault, |fault, (it, (lacked, _))| {
+        fault.with_evidence(it, format!("This needs {lacked} too."))
+    });
     Some(if first.builds() & RELEASE_PLAYERS == WEB {
         fault
     } else {
@@ -77,21 +60,16 @@ fn has_web_target(cx: &Context<'_>, class: Node<'_>) -> bool {
 
 /// What the expression needs, and what to use instead.
 fn need<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<(&'static str, &'static str)> {
-    let creates = |types: &[&str]| {
-        let written = node.written_type().filter(|_| node.is(Kind::New));
-        written.is_some_and(|ty| {
-            types.iter().any(|it| it.ends_with(ty.name()) && cx.type_of(ty).is(it))
-        })
-    };
-    let starts_work =
-        node.is(Kind::Invocation) && THREAD_METHODS.iter().any(|it| cx.refers_to(node, it));
-    if starts_work || creates(&THREAD_TYPES) {
+    if !matches!(node.kind(), Kind::Invocation | Kind::New) {
+        return None;
+    }
+    if cx.has_trait(node, Traits::NEEDS_THREADS) {
         return Some((
             "a second thread",
             "Use a coroutine, or keep this out of Web builds with `#if`.",
         ));
     }
-    creates(&SOCKET_TYPES).then_some((
+    (node.is(Kind::New) && cx.has_trait(node, Traits::NEEDS_SOCKETS)).then_some((
         "sockets",
         "Use `UnityWebRequest`, or the browser's WebSockets through a plugin.",
     ))

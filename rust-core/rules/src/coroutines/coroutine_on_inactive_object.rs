@@ -1,7 +1,8 @@
+use linesman_analysis::{EdgeKind, Step};
+
 use super::routine::{is_coroutine, is_started};
-use crate::objects::{Destruction, is_on_self, is_own_object};
+use crate::objects::{is_on_self, is_own_object};
 use crate::prelude::*;
-use crate::route::{callee, code_after, is_pause, message_of};
 
 pub(super) static RULE: Rule = Rule {
     id: "coroutine-on-inactive-object",
@@ -29,48 +30,69 @@ pub(super) static RULE: Rule = Rule {
             yield return new WaitForSeconds(2);
             GetComponent<Renderer>().enabled = true;
         }",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
 const ADVICE: &str =
     "Run the coroutine on an object that stays active, or switch this one off last.";
 
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, Invocation { node: call, .. }: Invocation<'a>) -> Option<Fault<'a>> {
     if starts_own_coroutine(cx, call) {
         let function =
             call.function().filter(|it| matches!(it.name(), "OnDisable" | "OnDestroy"))?;
-        message_of(cx, function).filter(|_| call.guards().is_empty())?;
+        cx.message_of(function).filter(|_| cx.guards(call).is_empty())?;
         let message = format!(
             "`{}` runs as the object is switched off, when it cannot start a coroutine.",
             function.name()
         );
         return Some(Fault::new(call, message, ADVICE));
     }
-    let state = if cx.refers_to(call, "UnityEngine.GameObject.SetActive") {
-        (call.argument(0)?.text() == "false" && is_own_object(cx, call.receiver()?))
-            .then_some("inactive")?
-    } else {
-        Destruction::of(cx, call).filter(|it| !it.is_delayed() && is_own_object(cx, it.object))?;
-        "destroyed"
-    };
-    let may_activate = |it: Node<'a>| {
-        let is_argument = it.parent().is_some_and(|it| it.is(Kind::Argument));
-        state == "inactive"
+    let function = call.function()?;
+    let has_coroutine = function.written_type().is_some_and(|it| it.name() == "IEnumerator")
+        || cx.names_after(call, function, "StartCoroutine").next().is_some();
+    let switches_self = |it: Node<'a>| {
+        cx.refers_to(it, "UnityEngine.GameObject.SetActive")
             && it.is(Kind::Invocation)
-            && (it.name() == "SetActive" && it.receiver().is_some_and(|it| is_own_object(cx, it))
-                || !is_argument && callee(cx, it).is_some_and(|it| it.text().contains("SetActive")))
+            && it.receiver().is_some_and(|it| is_own_object(cx, it))
     };
-    let mut later = code_after(call).take_while(|&it| !may_activate(it));
-    let next = later.find(|&it| is_pause(it) || starts_own_coroutine(cx, it))?;
-    if !is_pause(next) {
+    let state = if switches_self(call) {
+        (call.argument(0)?.text() == "false").then_some("inactive")?
+    } else {
+        let destruction = has_coroutine.then(|| cx.destruction(call))??;
+        (!destruction.is_delayed && is_own_object(cx, destruction.object)).then_some("destroyed")?
+    };
+    let may_activate = |step: Step<'a>| {
+        let code = step.node().filter(|it| state == "inactive" && it.is(Kind::Invocation));
+        cx.search_callees(
+            code,
+            EdgeKind::DIRECT | EdgeKind::VIRTUAL,
+            |it| is_on_self(it) || switches_self(it),
+            switches_self,
+        )
+        .is_some()
+    };
+    let is_left = |step| may_activate(step) || matches!(step, Step::Loop(it) if it.contains(call));
+    let needs_object = |step: Step<'a>| {
+        step.is_pause() || step.node().is_some_and(|it| starts_own_coroutine(cx, it))
+    };
+    // Where only some paths have switched it off, a test that we cannot read may tell them apart.
+    let next = cx
+        .path_after(call, needs_object, is_left)?
+        .end()
+        .filter(|&it| cx.always_before(call, it))?;
+    if next.is(Kind::Invocation) {
         let message = format!("The object is {state} by now, so this coroutine cannot run on it.");
         return Some(
             Fault::new(next, message, ADVICE).with_evidence(call, "It is switched off here."),
         );
     }
-    let function = call.function().filter(|&it| is_coroutine(cx, it))?;
-    let lost = code_after(next).find(|it| it.is(Kind::ExpressionStatement))?;
-    is_started(cx, function, |start| is_on_self(start) && start.argument(0).is_some_and(is_on_self)).then(|| {
+    let is_work = |step| matches!(step, Step::Enter(it) if it.is(Kind::ExpressionStatement));
+    let is_repeat = |step| matches!(step, Step::Loop(it) if it.contains(call));
+    let Step::Enter(lost) = *cx.path_after(next, is_work, is_repeat)?.steps.last()? else {
+        return None;
+    };
+    let is_own = |start: Node<'a>| is_on_self(start) && start.argument(0).is_some_and(is_on_self);
+    (is_coroutine(cx, function) && is_started(cx, function, is_own)).then(|| {
         let message = format!("With its object {state}, this coroutine ends at the next `yield`, and the rest never runs.");
         Fault::new(call, message, ADVICE).with_evidence(lost, "This is never reached.")
     })
@@ -97,6 +119,7 @@ mod tests {
     fn it_can_neither_start_nor_go_on() {
         for code in [
             "void M() { gameObject.SetActive(false); [|StartCoroutine(Fade())|]; }",
+            "void M() { Die(); [|StartCoroutine(Fade())|]; } void Die() { Destroy(gameObject); }",
             "void OnDisable() { [|StartCoroutine(Fade())|]; }",
             "void M() { StartCoroutine(Die()); } IEnumerator Die() { [|Destroy(gameObject)|]; yield return null; print(1); }",
         ] {

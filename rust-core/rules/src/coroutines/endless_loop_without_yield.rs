@@ -1,7 +1,8 @@
-use linesman_csharp::{Modifiers, Step};
+use linesman_analysis::Step;
+use linesman_csharp::{Guard, Modifiers};
 
+use super::progress::IdlePasses;
 use super::routine::{is_coroutine, may_yield_at};
-use super::standstill::Standstill;
 use crate::patch::indentation_at;
 use crate::prelude::*;
 
@@ -19,7 +20,7 @@ pub(super) static RULE: Rule = Rule {
         that the loop tests, the same pass repeats for ever. The game freezes, and so does the
         Editor.
 
-        It is a blocker when a coroutine's loop has no `yield` and no way out at all.",
+        Scope: It is a blocker when a coroutine's loop has no `yield` and no way out at all.",
     flagged_example: "
         Transform target;
         IEnumerator Follow()
@@ -46,22 +47,10 @@ pub(super) static RULE: Rule = Rule {
 
 const FIX_TITLE: &str = "Wait for the next frame";
 
-/// A script that names one of these may run its async code on another thread.
-const THREAD_NAMES: &[&str] = &[
-    "BackgroundThreadAsync",
-    "ConfigureAwait",
-    "Run",
-    "RunOnThreadPool",
-    "StartNew",
-    "SwitchToThreadPool",
-    "Thread",
-    "ThreadPool",
-];
-
 fn check<'a>(cx: &Context<'a>, looping: Node<'a>) -> Option<Fault<'a>> {
     let function = looping.function()?;
     let yields = is_coroutine(cx, function);
-    if !yields && !is_async_on_main_thread(cx, function) {
+    if !yields && !is_async_on_main_thread(cx, looping) {
         return None;
     }
     let pause = if yields { "yield" } else { "await" };
@@ -79,11 +68,11 @@ fn check<'a>(cx: &Context<'a>, looping: Node<'a>) -> Option<Fault<'a>> {
         let fault = fault.with_fix(fix);
         return Some(if yields { fault } else { fault.lowered_to(Severity::Major) });
     }
-    let standstill = Standstill::of(cx, looping)?;
+    let idle = IdlePasses::of(cx, looping);
     let is_inner_loop = |step| matches!(step, Step::Loop(inner) if inner != looping);
-    let (pass, severity) = match standstill.pass(is_inner_loop) {
+    let (pass, severity) = match idle.pass(is_inner_loop) {
         Some(pass) => (pass, Severity::Major),
-        None => (standstill.pass(|_| false)?, Severity::Minor),
+        None => (idle.pass(|_| false)?, Severity::Minor),
     };
     let causes: Vec<_> = pass.iter().filter_map(|&step| cause(step, looping)).collect();
     let when = causes.iter().map(|(_, cause)| cause.as_str()).collect::<Vec<_>>().join(" and ");
@@ -92,7 +81,7 @@ fn check<'a>(cx: &Context<'a>, looping: Node<'a>) -> Option<Fault<'a>> {
         "{when}, this loop repeats with no `{pause}` and nothing that could change that, so the \
          game freezes."
     ));
-    let fix = if yields { yield_on_each_pass(&standstill, looping) } else { None };
+    let fix = if yields { yield_on_each_pass(&idle, looping) } else { None };
     let fault = fault.lowered_to(severity).with_fix(fix);
     Some(
         causes
@@ -101,14 +90,10 @@ fn check<'a>(cx: &Context<'a>, looping: Node<'a>) -> Option<Fault<'a>> {
     )
 }
 
-fn is_async_on_main_thread<'a>(cx: &Context<'a>, function: Node<'a>) -> bool {
-    let outline = &cx.program().file(function.file()).outline;
-    function.modifiers().contains(Modifiers::ASYNC)
-        && !THREAD_NAMES.iter().any(|name| outline.may_mention(name))
-        && cx
-            .program()
-            .enclosing_type(function)
-            .is_some_and(|it| it.derives_from("UnityEngine.MonoBehaviour"))
+fn is_async_on_main_thread<'a>(cx: &Context<'a>, looping: Node<'a>) -> bool {
+    looping.function().is_some_and(|it| it.modifiers().contains(Modifiers::ASYNC))
+        && crate::objects::component_around(cx, looping).is_some()
+        && cx.off_main_thread(looping).is_none()
 }
 
 /// A loop in a `try` may be meant to end by an exception.
@@ -128,7 +113,7 @@ fn has_no_way_out(looping: Node<'_>) -> bool {
 /// What has to hold for the pass to take this step.
 fn cause<'a>(step: Step<'a>, looping: Node<'a>) -> Option<(Node<'a>, String)> {
     match step {
-        Step::Branch { condition, holds } => {
+        Step::Branch(Guard { condition, holds, .. }) => {
             Some((condition, format!("`{}` is {holds}", excerpt(condition))))
         }
         Step::Loop(inner) if inner != looping => {
@@ -138,11 +123,11 @@ fn cause<'a>(step: Step<'a>, looping: Node<'a>) -> Option<(Node<'a>, String)> {
     }
 }
 
-fn yield_on_each_pass<'a>(standstill: &Standstill<'_, 'a>, looping: Node<'a>) -> Option<Patch> {
+fn yield_on_each_pass<'a>(idle: &IdlePasses<'_, 'a>, looping: Node<'a>) -> Option<Patch> {
     let is_skip = |it: Node<'a>| it.is(Kind::Continue) && it.loops().next() == Some(looping);
     let mut patch = Patch::new(Safety::Review, FIX_TITLE);
     for skip in looping.own_descendants().filter(|&it| is_skip(it)) {
-        if standstill.path_to(Step::Code(skip), |_| false).is_some() {
+        if idle.path_to(Step::Run(skip), |_| false).is_some() {
             let text = match skip.role() {
                 Role::Item => format!("yield return null;{}continue;", separator(skip)),
                 _ => "{ yield return null; continue; }".to_owned(),
@@ -150,7 +135,7 @@ fn yield_on_each_pass<'a>(standstill: &Standstill<'_, 'a>, looping: Node<'a>) ->
             patch = patch.replace(skip.span(), text);
         }
     }
-    match standstill.pass(|step| matches!(step, Step::Code(code) if is_skip(code))) {
+    match idle.pass(|step| matches!(step, Step::Run(code) if is_skip(code))) {
         Some(_) => yield_at_end(patch, looping),
         None => Some(patch),
     }

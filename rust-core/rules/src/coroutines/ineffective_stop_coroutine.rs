@@ -50,12 +50,13 @@ fn check<'a>(cx: &Context<'a>, stop: Node<'a>) -> Option<Fault<'a>> {
 }
 
 fn new_enumerator<'a>(cx: &Context<'a>, stop: Node<'a>, argument: Node<'a>) -> Option<Fault<'a>> {
-    let call = match cx.symbol(argument) {
-        Symbol::Local(local) if local.is(Kind::Declarator) && cx.local_uses(local).len() == 1 => {
-            local.value()?
-        }
-        _ => argument,
-    };
+    let call = cx.local_origin(argument);
+    // An enumerator that has another use may have been started.
+    if call != argument
+        && cx.uses_of_value(call).iter().any(|it| it.node != call && it.node != argument)
+    {
+        return None;
+    }
     if !makes_enumerator(cx, call) {
         return None;
     }
@@ -67,7 +68,7 @@ fn new_enumerator<'a>(cx: &Context<'a>, stop: Node<'a>, argument: Node<'a>) -> O
 }
 
 fn name_of_unnamed<'a>(cx: &Context<'a>, stop: Node<'a>, argument: Node<'a>) -> Option<Fault<'a>> {
-    let constant = cx.constant(argument)?;
+    let constant = cx.known_value(argument)?;
     let name = constant.as_str()?;
     let is_stopped =
         |it: Node<'a>| it.ancestors().any(|it| it.is(Kind::Invocation) && cx.refers_to(it, STOP));
@@ -109,9 +110,9 @@ fn null_handle<'a>(cx: &Context<'a>, stop: Node<'a>, handle: Node<'a>) -> Option
     }
     let function = stop.function()?;
     let comes_later =
-        |it: &Node<'a>| it.function() == Some(function) && it.span().start > stop.span().end;
+        |it: &Node<'a>| it.function() == Some(function) && cx.always_before(stop, *it);
     let is_caught = stop.ancestors().any(|it| it.is(Kind::Try));
-    if !stores.iter().all(comes_later) || !stop.guards().is_empty() || is_caught {
+    if !stores.iter().all(comes_later) || !cx.guards(stop).is_empty() || is_caught {
         return None;
     }
     let message = format!(

@@ -4,8 +4,8 @@ mod coroutine_never_started;
 mod coroutine_on_inactive_object;
 mod endless_loop_without_yield;
 mod ineffective_stop_coroutine;
+mod progress;
 mod routine;
-mod standstill;
 mod yield_does_not_wait;
 
 use crate::Rule;

@@ -1,11 +1,8 @@
 //! Coroutine methods, and the calls that make their enumerators.
 
-use linesman_csharp::Member;
+use linesman_analysis::{EdgeKind, sole_result};
 
 use crate::prelude::*;
-
-/// A method that only passes on another's enumerator is followed this far.
-const MAX_WRAPPERS: usize = 3;
 
 /// Whether the function is an iterator that returns the plain `IEnumerator`.
 pub(super) fn is_coroutine<'a>(cx: &Context<'a>, function: Node<'a>) -> bool {
@@ -16,38 +13,20 @@ pub(super) fn is_coroutine<'a>(cx: &Context<'a>, function: Node<'a>) -> bool {
 
 /// Whether the expression is a call that makes a new enumerator, and runs none of its code.
 pub(super) fn makes_enumerator<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
-    makes_enumerator_within(cx, call, MAX_WRAPPERS)
-}
-
-fn makes_enumerator_within<'a>(cx: &Context<'a>, call: Node<'a>, wrappers: usize) -> bool {
     if !call.is(Kind::Invocation) || !cx.program().may_return_enumerator(call.name()) {
         return false;
     }
-    let functions = match cx.symbol(call) {
-        Symbol::Local(function) => vec![function],
-        symbol => symbol.members().iter().copied().flat_map(implementations).collect(),
+    // A method that only passes on another's enumerator runs none of its code either.
+    let is_passed_on =
+        |site: Node<'a>| site == call || site.function().and_then(sole_result) == Some(site);
+    let functions = cx.functions_run_by([call], EdgeKind::PLAIN, is_passed_on);
+    let passes_on = |function| {
+        sole_result(function).is_some_and(|it| {
+            it.is(Kind::Invocation) && !cx.calls_at(it, EdgeKind::PLAIN).is_empty()
+        })
     };
-    let is_lazy = |function: Node<'a>| {
-        let passes_on = |inner| wrappers > 0 && makes_enumerator_within(cx, inner, wrappers - 1);
-        function.is_iterator() || sole_result(function).is_some_and(passes_on)
-    };
-    !functions.is_empty() && functions.into_iter().all(is_lazy)
-}
-
-fn implementations(method: Member<'_>) -> Vec<Node<'_>> {
-    match method.function() {
-        Some(function) => vec![function],
-        None => method.overrides().into_iter().filter_map(Member::function).collect(),
-    }
-}
-
-/// The value of a function that does nothing but return it.
-fn sole_result(function: Node<'_>) -> Option<Node<'_>> {
-    let body = function.body()?;
-    if !body.is(Kind::Block) {
-        return Some(body);
-    }
-    body.statements().next().filter(|it| it.is(Kind::Return))?.value()
+    functions.iter().any(|it| it.is_iterator())
+        && functions.iter().all(|&it| it.is_iterator() || passes_on(it))
 }
 
 /// C# allows no `yield return` in a `catch`, a `finally`, or a `try` that has a `catch`.
@@ -63,12 +42,5 @@ pub(super) fn is_started<'a>(
     coroutine: Node<'a>,
     fits: impl Fn(Node<'a>) -> bool,
 ) -> bool {
-    let is_start = |call: Node<'a>| {
-        let user = call.parent().filter(|it| it.is(Kind::Argument)).and_then(Node::parent);
-        user.is_some_and(|it| {
-            cx.refers_to(it, "UnityEngine.MonoBehaviour.StartCoroutine") && fits(it)
-        })
-    };
-    crate::route::message_of(cx, coroutine).is_some()
-        || cx.function_callers(coroutine).into_iter().any(is_start)
+    cx.message_of(coroutine).is_some() || cx.coroutine_starts(coroutine).into_iter().any(fits)
 }

@@ -56,7 +56,7 @@ fn contradiction<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Fault<'a>> {
     let mut earlier = earlier.into_iter().filter(|it| it.condition.span().end <= test.span().start);
     let other = earlier.find(|&guard| {
         outcome_under(cx, guard, test) == Some(decisive == nots.is_multiple_of(2))
-            && !cx.may_change(test, guard.condition, test)
+            && !linesman_csharp::Semantics::may_change(cx, test, guard.condition, test)
     })?;
     let [first, second] = [other.condition, test]
         .map(|it| excerpt(it.parent().filter(|not| not.is(Kind::Prefix)).unwrap_or(it)));

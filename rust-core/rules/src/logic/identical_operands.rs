@@ -103,7 +103,7 @@ fn repeat_in_chain<'a>(cx: &Context<'a>, chain: Node<'a>) -> Option<Fault<'a>> {
     })?;
     if repeat.kind().is_literal()
         || !is_steady(repeat)
-        || cx.may_change(repeat, first, repeat) && !is_steady(chain)
+        || linesman_csharp::Semantics::may_change(cx, repeat, first, repeat) && !is_steady(chain)
     {
         return None;
     }

@@ -140,7 +140,7 @@ fn exposure<'a>(
     {
         return None;
     }
-    let is_unchanged = |from| !cx.may_change(subject, from, mention);
+    let is_unchanged = |from| !linesman_csharp::Semantics::may_change(cx, subject, from, mention);
     if guards.iter().any(|it| it.condition == test) {
         // A destroyed object equals null, and still knows its id.
         let is_harmless = mention.parent().is_some_and(|it| it.name() == "GetInstanceID");

@@ -66,7 +66,7 @@ fn settled_by<'a>(
     if !(is_dead || is_restated || is_spare_case)
         || !is_steady(condition)
         || !names_the_same(cx, guard.condition, test)
-        || cx.may_change(test, guard.condition, test)
+        || linesman_csharp::Semantics::may_change(cx, test, guard.condition, test)
     {
         return None;
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use linesman_unity::assets::{Animator, Assets, Object};
 
-use super::doubt::{asks_first, is_excused, scripts_using};
+use super::exemptions::{asks_first, is_excused, scripts_using};
 use super::name::{Name, call_to, origin};
 use crate::prelude::*;
 

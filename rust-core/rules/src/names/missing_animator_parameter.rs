@@ -16,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         Setting a parameter that the controller lacks, or has with another type, only logs a warning,
         and the animation does not play. Names are followed through `Animator.StringToHash`.
 
-        The name is looked up in the controllers that scenes and prefabs give the Animator. Where
+        Scope: The name is looked up in the controllers that scenes and prefabs give the Animator. Where
         those are not known, any controller in the project will do, and a name that is like none of
         theirs is a minor finding.",
     flagged_example: r#"

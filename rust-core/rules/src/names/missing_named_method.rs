@@ -1,6 +1,6 @@
 use linesman_csharp::{Member, MemberKind, TypeDef};
 
-use super::doubt::is_excused;
+use super::exemptions::is_excused;
 use super::name::{Name, call_to};
 use crate::prelude::*;
 
@@ -17,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
         the compiler does not notice a slip or a rename. `Invoke` also needs a method without
         parameters. With `nameof`, the name follows the method.
 
-        A message may go to any component in the project, and one that is sent with
+        Scope: A message may go to any component in the project, and one that is sent with
         `DontRequireReceiver` needs no receiver.",
     flagged_example: r#"
         void Start() => Invoke("Explod", 2);

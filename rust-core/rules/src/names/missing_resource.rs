@@ -1,6 +1,6 @@
 use linesman_unity::assets::Assets;
 
-use super::doubt::{is_excused, is_result_tested};
+use super::exemptions::{is_excused, is_result_tested};
 use super::name::{Name, call_to};
 use crate::prelude::*;
 
@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     id: "missing-resource",
     title: "Resources path matches nothing",
     category: Category::Correctness,
-    severity: Severity::Major,
+    severity: Severity::Blocker,
     default: true,
     aliases: &[],
     fix: Some(Safety::Review),
@@ -16,7 +16,8 @@ pub(super) static RULE: Rule = Rule {
         `Resources.Load` takes a path from inside a `Resources` folder, with forward slashes and
         without an extension. For a path that matches nothing it returns null, and says nothing.
 
-        A package may hold resources too, and code that tests the result may expect none. In those
+        Scope: It is a blocker where the game is seen to run the call and does not test the result, and
+        otherwise major. A package may hold resources too, and code that tests the result may expect none. In those
         cases a path is reported only if it is close to a real one, if its file is in another
         folder, or if the change under review removes its file.",
     flagged_example: r#"
@@ -27,16 +28,29 @@ pub(super) static RULE: Rule = Rule {
         //- Assets/Resources/Icons/Coin.png
         //- Assets/Shop.cs
         Sprite Icon() => Resources.Load<Sprite>("Icons/Coin");"#,
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
-    let call = call_to(cx, node, &["UnityEngine.Resources"], &["Load", "LoadAsync", "LoadAll"])?;
-    let name = Name::of(cx, call.argument("path")?)?;
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    let loaders = ["Load", "LoadAsync", "LoadAll"];
+    let path = |load| call_to(cx, load, &["UnityEngine.Resources"], &loaders)?.argument("path");
+    Name::given_by(cx, call.node, path).find_map(|(load, name)| {
+        let fault = check_path(cx, load, &name)?;
+        let is_expected = is_result_tested(cx, load) || is_result_tested(cx, call.node);
+        Some(if is_expected {
+            fault.lowered_to(Severity::Major)
+        } else {
+            fault.blocking_if_run(cx)
+        })
+    })
+}
+
+fn check_path<'a>(cx: &Context<'a>, node: Node<'a>, name: &Name<'a>) -> Option<Fault<'a>> {
     let takes_folder = node.target()?.name() == "LoadAll";
     let (assets, path) = (cx.assets(), name.text.trim_end_matches('/'));
     if path.is_empty()
         || is_excused(cx, node)
+        || is_excused(cx, name.site)
         || is_loadable(assets, path, takes_folder)
         || may_be_unversioned(assets, path, takes_folder)
     {
@@ -44,13 +58,14 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     }
     let message = format!("No `Resources` folder has {name}, so nothing is loaded.");
     let remedy = "Put the asset in a `Resources` folder, or correct the path.";
-    if let Some((meant, file)) = meant(assets, &name) {
+    if let Some((meant, file)) = meant(assets, name) {
         let fault = name.fault(message, Some(meant), remedy);
         return Some(fault.with_file_evidence(file.path(), 1, "This is the closest resource."));
     }
     let is_removed = cx.before.is_some_and(|it| is_loadable(it.assets(), path, takes_folder));
-    (is_removed || !is_result_tested(cx, node) && assets.is_whole())
-        .then(|| name.fault(message, None, remedy))
+    let is_tested = |call| is_result_tested(cx, call);
+    let is_expected = || is_tested(node) || name.site.ancestors().nth(1).is_some_and(is_tested);
+    (is_removed || !is_expected() && assets.is_whole()).then(|| name.fault(message, None, remedy))
 }
 
 fn is_loadable(assets: &Assets, path: &str, takes_folder: bool) -> bool {
@@ -120,6 +135,21 @@ mod tests {
                 &game(r#"Load("Icons/Coin")"#),
             );
         }
+    }
+
+    #[test]
+    fn a_path_is_followed_through_wrappers_and_blocks_where_the_game_runs_it() {
+        let case = |members: &str| {
+            let wrappers = r#"object Icon(string file) => Get("Icons/" + file);
+                object Get(string path) => Resources.Load(path);"#;
+            format!("{}\n{wrappers}\n{members}", game(r#"Load("Icons/Coin")"#))
+        };
+        let found =
+            flagged(&RULE, &case(r#"void Start() { Icon("Coin"); Icon([|"Gem"|]); }"#)).remove(0);
+        assert!(found.severity == Severity::Blocker && found.message.contains("`Icons/Gem`"));
+        let unseen = r#"const string Gem = "Gem"; public void Show() { Get([|Gem|]); }"#;
+        assert_eq!(flagged(&RULE, &case(unseen))[0].severity, Severity::Major);
+        clean(&RULE, &case(r#"void Start() { if (Icon("Gem") == null) print(1); }"#));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 use linesman_csharp::{Member, MemberKind, TypeDef};
 
-use super::doubt::{is_excused, is_result_tested};
+use super::exemptions::{is_excused, is_result_tested};
 use super::name::{Name, call_to, origin};
 use crate::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Strings in code that name nothing in the project.
 
 mod animators;
-mod doubt;
+mod exemptions;
 mod missing_animator_parameter;
 mod missing_animator_state;
 mod missing_named_method;

@@ -1,11 +1,10 @@
 //! The name that an expression spells, and the real name that it comes closest to.
 
-use linesman_csharp::{Call, Modifiers};
+use linesman_analysis::{Follow, OriginKind, PassedString, Reach};
+use linesman_csharp::Call;
 
 use crate::fault::shortened;
 use crate::prelude::*;
-
-const MAX_VARIABLES_FOLLOWED: usize = 4;
 
 pub(super) struct Name<'a> {
     pub text: String,
@@ -13,6 +12,10 @@ pub(super) struct Name<'a> {
     pub site: Node<'a>,
     /// Where it is spelt: the site, or the value of a variable.
     origin: Node<'a>,
+    /// The library's argument that a wrapper makes of it.
+    passed: Option<Node<'a>>,
+    /// Whether a wrapper joins other text to it.
+    is_joined: bool,
 }
 
 impl<'a> Name<'a> {
@@ -20,7 +23,24 @@ impl<'a> Name<'a> {
     pub(super) fn of(cx: &Context<'a>, site: Node<'a>) -> Option<Self> {
         let origin = origin(cx, site);
         let text = cx.constant(origin)?.as_str()?.to_owned();
-        (!text.is_empty()).then_some(Self { text, site, origin })
+        (!text.is_empty()).then_some(Self { text, site, origin, passed: None, is_joined: false })
+    }
+
+    /// The names that a call gives to the library, itself or through wrappers, each with the
+    /// library's call. `argument_of` picks the name from such a call, and refuses any other.
+    pub(super) fn given_by(
+        cx: &Context<'a>,
+        call: Node<'a>,
+        argument_of: impl Fn(Node<'a>) -> Option<Node<'a>>,
+    ) -> impl Iterator<Item = (Node<'a>, Self)> {
+        let direct = argument_of(call).and_then(|site| Some((call, Self::of(cx, site)?)));
+        let wrapped = cx.strings_passed_by(call).into_iter().filter_map(move |string| {
+            let PassedString { given, passed, text } = string;
+            let lookup = passed.parent()?.parent().filter(|&it| argument_of(it) == Some(passed))?;
+            let own = Self::of(cx, given)?;
+            Some((lookup, Self { is_joined: text != own.text, text, passed: Some(passed), ..own }))
+        });
+        direct.into_iter().chain(wrapped)
     }
 
     /// Also through `Animator.StringToHash`.
@@ -48,6 +68,10 @@ impl<'a> Name<'a> {
     pub(super) fn fault(&self, message: String, meant: Option<&str>, remedy: &str) -> Fault<'a> {
         let question = |meant| format!("Did you mean `{}`?", shortened(meant));
         let fault = Fault::new(self.site, message, meant.map_or_else(|| remedy.into(), question));
+        let fault = match self.passed {
+            Some(passed) => fault.with_evidence(passed, "The name is passed on here."),
+            None => fault,
+        };
         if !self.site.contains(self.origin) {
             let class = self.origin.type_declaration().map_or("", Node::name);
             let place = format!("{class} {}", self.text);
@@ -55,7 +79,9 @@ impl<'a> Name<'a> {
         }
         let needs_no_escape =
             |it: &&str| !it.contains(|c: char| c.is_control() || "\"\\".contains(c));
-        let meant = meant.filter(needs_no_escape).filter(|_| self.origin.is(Kind::String));
+        let meant = meant
+            .filter(needs_no_escape)
+            .filter(|_| self.origin.is(Kind::String) && !self.is_joined);
         fault.with_fix(meant.map(|meant| {
             Patch::new(Safety::Review, format!("Change to \"{}\"", shortened(meant)))
                 .replace(self.origin.span(), format!("\"{meant}\""))
@@ -83,21 +109,27 @@ pub(super) fn call_to<'a>(
     cx.call(node).filter(|call| call.owner().is_some_and(|it| owners.iter().any(|&own| it.is(own))))
 }
 
-/// The expression behind any variables that are given one value only, and only by code.
+/// The one expression behind any variables and getters. What a parameter is given is left to the
+/// calls, where it can be mended.
 pub(super) fn origin<'a>(cx: &Context<'a>, expression: Node<'a>) -> Node<'a> {
-    let value = |&variable: &Node<'a>| {
-        let is_variable = matches!(variable.kind(), Kind::Name | Kind::MemberAccess);
-        (is_variable && !may_be_filled(cx, variable)).then(|| cx.sole_value(variable))?
-    };
-    let values = std::iter::successors(Some(expression), value);
-    values.take(MAX_VARIABLES_FOLLOWED + 1).last().unwrap_or(expression)
+    let follow = |it: Node<'a>| if it.is(Kind::Parameter) { Follow::Stop } else { Follow::On };
+    let mut origins = cx.trace(expression, follow);
+    origins.retain(|it| it.kind != OriginKind::Default);
+    match &origins[..] {
+        [only] if only.kind == OriginKind::Made && !only.node.is(Kind::Parameter) => only.node,
+        _ => cx.local_origin(expression),
+    }
 }
 
-/// By the Inspector, another serializer or an injector.
-fn may_be_filled<'a>(cx: &Context<'a>, variable: Node<'a>) -> bool {
-    cx.member(variable).is_some_and(|field| {
-        let is_plain = || field.declaration().is_some_and(|it| it.attributes().next().is_none());
-        let is_fixed = field.is_static() || field.modifiers().contains(Modifiers::READONLY);
-        !(is_fixed || field.is_private() && is_plain())
-    })
+impl<'a> Fault<'a> {
+    /// For a name that makes its call throw or load nothing: a blocker only if the game is seen to
+    /// run the call.
+    pub(super) fn blocking_if_run(self, cx: &Context<'a>) -> Self {
+        let site = self.place.node;
+        let is_run = match cx.reach(site) {
+            Reach::Reached(_) => true,
+            reach => matches!(reach, Reach::Unknown) && cx.on_main_thread(site).is_some(),
+        };
+        if is_run { self } else { self.lowered_to(Severity::Major) }
+    }
 }

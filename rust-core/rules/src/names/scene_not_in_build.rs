@@ -1,6 +1,6 @@
 use linesman_unity::assets::{BuildScene, Setting};
 
-use super::doubt::{asks_first, is_excused, scripts_using, uses};
+use super::exemptions::{asks_first, is_excused, scripts_using};
 use super::name::{Name, call_to, origin};
 use crate::prelude::*;
 
@@ -8,17 +8,18 @@ pub(super) static RULE: Rule = Rule {
     id: "scene-not-in-build",
     title: "Scene is not in the build",
     category: Category::Correctness,
-    severity: Severity::Major,
+    severity: Severity::Blocker,
     default: true,
     aliases: &[],
     fix: Some(Safety::Review),
     explanation: "
         `SceneManager.LoadScene` loads only the scenes that are listed and ticked in the build
         settings. For any other name or number it logs an error and the game stays where it is. Of
-        two scenes with one name it always loads the first, which is a minor finding.
+        two scenes with one name it always loads the first.
 
-        Nothing is reported if the scene may come from a Build Profile, a build script, an asset
-        bundle or Addressables.",
+        Scope: It is a blocker where the game is seen to run the call, and otherwise major. Two
+        scenes with one name are minor. Nothing is reported if the scene may come from a Build
+        Profile, a build script, an asset bundle or Addressables.",
     flagged_example: r#"
         //- ProjectSettings/EditorBuildSettings.asset
         EditorBuildSettings:
@@ -35,24 +36,27 @@ pub(super) static RULE: Rule = Rule {
             path: Assets/MainMenu.unity
         //- Assets/Pause.cs
         void Quit() => UnityEngine.SceneManagement.SceneManager.LoadScene("MainMenu");"#,
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
 type BuildList = Setting<Vec<BuildScene>>;
 
 const LISTED_HERE: &str = "The build's scenes are listed here.";
 
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
     let manager = ["UnityEngine.SceneManagement.SceneManager"];
-    let call = call_to(cx, node, &manager, &["LoadScene", "LoadSceneAsync"])?;
+    let load = |node| call_to(cx, node, &manager, &["LoadScene", "LoadSceneAsync"]);
     // With an empty list, a build is made of whatever is open or scripted.
-    let list = cx.assets().build_scenes().filter(|list| !list.value.is_empty())?;
-    let fault = match call.argument("sceneName") {
-        Some(name) => check_name(cx, &Name::of(cx, name)?, list),
-        None => check_index(cx, call.argument("sceneBuildIndex")?, &list),
-    }?;
+    let list = || cx.assets().build_scenes().filter(|list| !list.value.is_empty());
+    let by_index = || check_index(cx, load(call.node)?.argument("sceneBuildIndex")?, &list()?);
+    let mut names = Name::given_by(cx, call.node, |node| load(node)?.argument("sceneName"));
+    let by_name = names.find_map(|(node, name)| Some((node, check_name(cx, &name, list()?)?)));
+    let (node, fault) = by_name.or_else(|| Some((call.node, by_index()?)))?;
     let questions = ["CanStreamedLevelBeLoaded", "sceneCountInBuildSettings"];
-    (!is_excused(cx, node) && !asks_first(node, &questions) && !has_other_list(cx)).then_some(fault)
+    let is_exempt = |site| is_excused(cx, site) || asks_first(site, &questions);
+    let has_other_list = cx.may_choose_scenes() || cx.assets().build_profiles().next().is_some();
+    (!is_exempt(node) && !is_exempt(call.node) && !has_other_list)
+        .then(|| fault.blocking_if_run(cx))
 }
 
 fn check_index<'a>(cx: &Context<'a>, site: Node<'a>, list: &BuildList) -> Option<Fault<'a>> {
@@ -127,17 +131,6 @@ fn may_be_in_bundle(cx: &Context<'_>, scene: Option<Asset<'_>>) -> bool {
         || cx.assets().uses_addressables()
 }
 
-/// Whether a script or a Build Profile may choose the scenes.
-fn has_other_list(cx: &Context<'_>) -> bool {
-    let makes_entry = |it: Node<'_>| it.parent().is_some_and(|it| it.is(Kind::New));
-    scripts_using(cx, "BuildPlayer").iter().any(|&file| !uses(cx, file, "EditorBuildSettings"))
-        || scripts_using(cx, "EditorBuildSettingsScene").iter().any(|&file| {
-            let mut code = cx.program().roots(file).flat_map(Node::descendants);
-            code.any(|it| it.name() == "EditorBuildSettingsScene" && makes_entry(it))
-        })
-        || cx.assets().build_profiles().next().is_some()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -181,6 +174,20 @@ void M() => UnityEngine.SceneManagement.SceneManager.LoadSceneAsync({argument});
                 "{argument}"
             );
         }
+    }
+
+    #[test]
+    fn a_misspelt_scene_blocks_where_the_game_loads_it() {
+        let wrapper =
+            "void Go(string it) => UnityEngine.SceneManagement.SceneManager.LoadScene(it);";
+        let severity = |caller| {
+            let more = format!(r#"{wrapper} {caller} => Go([|"Movd"|]);"#);
+            flagged(&RULE, &loading("2", &more))[0].severity
+        };
+        assert_eq!(
+            ["void Start()", "public void Quit()"].map(severity),
+            [Severity::Blocker, Severity::Major]
+        );
     }
 
     #[test]

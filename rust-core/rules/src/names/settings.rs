@@ -2,7 +2,7 @@
 
 use linesman_unity::assets::{Assets, Setting};
 
-use super::doubt::{is_excused, uses};
+use super::exemptions::{is_excused, uses};
 use super::name::Name;
 use crate::prelude::*;
 
@@ -20,12 +20,14 @@ impl List {
     pub(super) fn check<'a>(
         &self,
         cx: &Context<'a>,
-        site: Node<'a>,
+        name: Name<'a>,
         effect: &str,
     ) -> Option<Fault<'a>> {
-        let name = Name::of(cx, site)?;
         let list = (self.read)(cx.assets())?;
-        if list.contains(&name.text) || is_excused(cx, site) || self.is_added_by_script(cx, &name) {
+        if list.contains(&name.text)
+            || is_excused(cx, name.site)
+            || self.is_added_by_script(cx, &name)
+        {
             return None;
         }
         let Self { noun, page, .. } = self;

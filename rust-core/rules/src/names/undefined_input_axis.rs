@@ -1,6 +1,6 @@
 use linesman_unity::assets::Assets;
 
-use super::name::call_to;
+use super::name::{Name, call_to};
 use super::settings::List;
 use crate::prelude::*;
 
@@ -8,13 +8,15 @@ pub(super) static RULE: Rule = Rule {
     id: "undefined-input-axis",
     title: "Input axis or button is not defined",
     category: Category::Correctness,
-    severity: Severity::Major,
+    severity: Severity::Blocker,
     default: true,
     aliases: &[],
     fix: Some(Safety::Review),
     explanation: "
         `Input.GetAxis` and `Input.GetButton` throw an `ArgumentException` for a name that the Input
-        Manager does not list. In `Update`, the rest of the method is then skipped on every frame.",
+        Manager does not list. In `Update`, the rest of the method is then skipped on every frame.
+
+        Scope: It is a blocker where the game is seen to run the call, and otherwise major.",
     flagged_example: r#"
         //- ProjectSettings/InputManager.asset
         InputManager:
@@ -29,7 +31,7 @@ pub(super) static RULE: Rule = Rule {
           - m_Name: Mouse X
         //- Assets/Look.cs
         float Turn() => Input.GetAxis("Mouse X");"#,
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
 const AXES: List = List {
@@ -40,9 +42,13 @@ const AXES: List = List {
 };
 const READERS: [&str; 5] = ["GetAxis", "GetAxisRaw", "GetButton", "GetButtonDown", "GetButtonUp"];
 
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
-    call_to(cx, call, &["UnityEngine.Input"], &READERS)?;
-    AXES.check(cx, call.argument(0)?, "reading it throws an exception")
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    let axis =
+        |read: Node<'a>| call_to(cx, read, &["UnityEngine.Input"], &READERS).and(read.argument(0));
+    let mut names = Name::given_by(cx, call.node, axis);
+    let fault =
+        names.find_map(|(_, name)| AXES.check(cx, name, "reading it throws an exception"))?;
+    Some(fault.blocking_if_run(cx))
 }
 
 #[cfg(test)]

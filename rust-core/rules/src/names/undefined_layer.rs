@@ -1,6 +1,7 @@
 use linesman_unity::assets::Assets;
 
-use super::doubt::is_result_tested;
+use super::exemptions::is_result_tested;
+use super::name::Name;
 use super::settings::List;
 use crate::prelude::*;
 
@@ -16,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
         Unity does not complain of a layer or sorting layer that the project lacks. `NameToLayer`
         gives -1, `GetMask` leaves the layer out, and a renderer lands on the default sorting layer.
 
-        Code that tests the result for -1 is taken to expect that.",
+        Scope: Code that tests the result for -1 is taken to expect that.",
     flagged_example: r#"
         //- ProjectSettings/TagManager.asset
         TagManager:
@@ -52,7 +53,7 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
         let property = node.left().filter(|it| it.name() == "sortingLayerName")?;
         let is_unitys = cx.member(property)?.owner().library_index().is_some();
         let name = node.right().filter(|_| is_unitys && node.operator() == Operator::Assign)?;
-        return SORTING_LAYERS.check(cx, name, "the default one is used");
+        return SORTING_LAYERS.check(cx, Name::of(cx, name)?, "the default one is used");
     }
     let call = node.parent()?;
     let (owner, list, effect) = match call.target()?.name() {
@@ -62,7 +63,7 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
         _ => return None,
     };
     cx.call(call)?.owner().filter(|it| it.is(owner))?;
-    list.check(cx, node.value()?, effect).filter(|_| !is_result_tested(cx, call))
+    list.check(cx, Name::of(cx, node.value()?)?, effect).filter(|_| !is_result_tested(cx, call))
 }
 
 #[cfg(test)]

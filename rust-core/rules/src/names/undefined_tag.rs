@@ -1,6 +1,6 @@
 use linesman_unity::assets::Assets;
 
-use super::name::call_to;
+use super::name::{Name, call_to};
 use super::settings::List;
 use crate::prelude::*;
 
@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     id: "undefined-tag",
     title: "Tag is not defined",
     category: Category::Correctness,
-    severity: Severity::Major,
+    severity: Severity::Blocker,
     default: true,
     aliases: &[],
     fix: Some(Safety::Review),
@@ -16,8 +16,9 @@ pub(super) static RULE: Rule = Rule {
         A tag must be listed in the project's Tags and Layers, in the same letter case. Searching
         for any other, or assigning it, throws an exception, and no object ever matches it.
 
-        Packages, plugins, samples and tests are not checked, nor is a tag that an Editor script
-        adds.",
+        Scope: A search or an assignment is a blocker where the game is seen to run it. All else is
+        major. Packages, third-party code and tests are not checked, nor is a tag that an Editor
+        script adds.",
     flagged_example: r#"
         //- ProjectSettings/TagManager.asset
         TagManager:
@@ -48,13 +49,22 @@ const OWNERS: [&str; 2] = ["UnityEngine.GameObject", "UnityEngine.Component"];
 const SEARCHES: [&str; 3] = ["FindWithTag", "FindGameObjectWithTag", "FindGameObjectsWithTag"];
 
 fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
-    if let Some(search) = call_to(cx, node, &OWNERS, &SEARCHES) {
-        return TAGS.check(cx, search.argument("tag")?, "this search throws an exception");
+    let given_to = |methods: &[&str], effect| {
+        let tag = |call| call_to(cx, call, &OWNERS, methods)?.argument("tag");
+        let call = Some(node).filter(|it| it.is(Kind::Invocation))?;
+        Name::given_by(cx, call, tag).find_map(|(_, name)| TAGS.check(cx, name, effect))
+    };
+    let assigned = || {
+        let assignment =
+            node.view::<Assignment<'a>>().filter(|it| it.is_plain() && is_tag(cx, it.left))?;
+        TAGS.check(cx, Name::of(cx, assignment.right)?, "assigning it throws an exception")
+    };
+    if let Some(fault) = given_to(&SEARCHES, "this search throws an exception").or_else(assigned) {
+        return Some(fault.blocking_if_run(cx));
     }
-    if node.operator() == Operator::Assign && is_tag(cx, node.left()?) {
-        return TAGS.check(cx, node.right()?, "assigning it throws an exception");
-    }
-    TAGS.check(cx, compared_with_tag(cx, node)?, "no object ever matches it")
+    let effect = "no object ever matches it";
+    let compared = || TAGS.check(cx, Name::of(cx, compared_with_tag(cx, node)?)?, effect);
+    Some(given_to(&["CompareTag"], effect).or_else(compared)?.lowered_to(Severity::Major))
 }
 
 fn compared_with_tag<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Node<'a>> {
@@ -67,7 +77,7 @@ fn compared_with_tag<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Node<'a>> {
         (Kind::Invocation, _) if node.target()?.name() == "Equals" => {
             (node.target()?.receiver()?, node.argument(0).filter(|_| node.argument(1).is_none())?)
         }
-        _ => return call_to(cx, node, &OWNERS, &["CompareTag"])?.argument("tag"),
+        _ => return None,
     };
     let mut orders = [(first, second), (second, first)].into_iter();
     orders.find(|&(side, _)| is_tag(cx, side)).map(|(_, other)| other)

@@ -29,10 +29,13 @@ pub(super) static RULE: Rule = Rule {
             int count = Physics.OverlapSphereNonAlloc(transform.position, 2, near);
             for (int i = 0; i < count; i++) near[i].enabled = false;
         }",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, query: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(
+    cx: &Context<'a>,
+    Invocation { node: query, .. }: Invocation<'a>,
+) -> Option<Fault<'a>> {
     let name = query.name();
     if !name.ends_with("All") && !name.starts_with("Overlap") {
         return None;

@@ -1,4 +1,4 @@
-use linesman_csharp::MemberKind;
+use linesman_unity::Traits;
 
 use crate::patch::indentation_at;
 use crate::prelude::*;
@@ -17,7 +17,8 @@ pub(super) static RULE: Rule = Rule {
         square of its length: a mesh of 10,000 vertices is copied 10,000 times.
 
         Read the property once, before the loop. A `foreach` reads its source once, and is fine.
-        Arrays that are short, such as a renderer's materials, are minor findings unless the loop
+
+        Scope: An array that is short, such as a renderer's materials, is reported only if the loop
         runs on every frame.",
     flagged_example: "
         float Top(Mesh mesh)
@@ -33,63 +34,14 @@ pub(super) static RULE: Rule = Rule {
             foreach (var vertex in mesh.vertices) top = Mathf.Max(top, vertex.y);
             return top;
         }",
-    check: Check::Nodes(&[Kind::MemberAccess], check),
+    check: on!(check),
 };
 
-/// Properties whose arrays often have thousands of items.
-const LONG: [&str; 20] = [
-    "vertices",
-    "normals",
-    "tangents",
-    "triangles",
-    "colors",
-    "colors32",
-    "boneWeights",
-    "uv",
-    "uv2",
-    "uv3",
-    "uv4",
-    "uv5",
-    "uv6",
-    "uv7",
-    "uv8",
-    "treeInstances",
-    "bytes",
-    "data",
-    "bindposes",
-    "allAssets",
-];
-const SHORT: [&str; 26] = [
-    "materials",
-    "sharedMaterials",
-    "bones",
-    "touches",
-    "accelerationEvents",
-    "contacts",
-    "keys",
-    "colorKeys",
-    "alphaKeys",
-    "points",
-    "parameters",
-    "animationClips",
-    "events",
-    "allCameras",
-    "resolutions",
-    "names",
-    "layers",
-    "activeTerrains",
-    "alphamapTextures",
-    "detailPrototypes",
-    "splatPrototypes",
-    "terrainLayers",
-    "treePrototypes",
-    "shaderKeywords",
-    "enabledKeywords",
-    "layerCullDistances",
-];
+pub(super) const COPIES: Traits = Traits::COPIES_ARRAY.union(Traits::COPIES_LONG_ARRAY);
 
-fn check<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Fault<'a>> {
-    if !copies_array(cx, read) {
+fn check<'a>(cx: &Context<'a>, access: MemberAccess<'a>) -> Option<Fault<'a>> {
+    let read = access.node;
+    if !cx.has_trait(read, COPIES) {
         return None;
     }
     let is_first_in = |repeat| repeats_of(cx, read, repeat).next() == Some(read);
@@ -105,20 +57,10 @@ fn check<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Fault<'a>> {
         .with_fix(hoist(cx, read, repeat));
     Some(match cx.every_frame(repeat) {
         Some(chain) => fault.with_chain(&chain),
-        None if LONG.contains(&read.name()) => fault,
-        None => fault.lowered_to(Severity::Minor),
+        None if cx.has_trait(read, Traits::COPIES_LONG_ARRAY) => fault,
+        None if cx.options.is_exhaustive => fault.lowered_to(Severity::Minor),
+        None => return None,
     })
-}
-
-/// Whether this names a property of the engine that builds a new array on each read.
-pub(super) fn copies_array<'a>(cx: &Context<'a>, read: Node<'a>) -> bool {
-    (LONG.contains(&read.name()) || SHORT.contains(&read.name()))
-        && cx.member(read).is_some_and(|it| {
-            it.kind() == MemberKind::Property
-                && cx.project.member_facts(it).is_some()
-                && it.owner().namespace().starts_with("UnityEngine")
-                && it.ty().as_array().is_some()
-        })
 }
 
 /// The reads of the same property that the loop repeats.
@@ -246,9 +188,9 @@ mod tests {
     }
 
     #[test]
-    fn a_short_array_is_minor_unless_it_is_copied_on_every_frame() {
+    fn a_short_array_counts_only_if_it_is_copied_on_every_frame() {
         let body = "{ for (int i = 0; i < Input.touchCount; i++) print([|Input.touches|][i]); }";
-        assert_eq!(flagged(&RULE, &format!("void Start() {body}"))[0].severity, Severity::Minor);
+        clean(&RULE, &format!("void Start() {body}"));
         assert_eq!(flagged(&RULE, &format!("void Update() {body}"))[0].severity, Severity::Major);
     }
 

@@ -18,9 +18,10 @@ pub(super) static RULE: Rule = Rule {
         `InChildren` and `InParent` forms walk the hierarchy too, and those that return an array make
         garbage. Asking the same object on every frame repeats that work for the same answer.
 
-        Look the component up once, in `Awake` or on first use, and keep it in a field. A lookup on
-        an object that varies, such as a raycast's hit, is not reported. A plain `GetComponent` costs
-        little, and is minor.",
+        Look the component up once, in `Awake` or on first use, and keep it in a field.
+
+        Scope: A lookup on an object that varies, such as a raycast's hit, is not reported. A plain
+        `GetComponent` costs little: it is minor, and reported only behind no condition.",
     flagged_example: "
         void FixedUpdate()
         {
@@ -30,7 +31,7 @@ pub(super) static RULE: Rule = Rule {
         Rigidbody body;
         void Awake() { body = GetComponent<Rigidbody>(); }
         void FixedUpdate() { body.AddForce(Vector3.up); }",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
 const OWN_PARTS: [&str; 4] = [
@@ -40,7 +41,10 @@ const OWN_PARTS: [&str; 4] = [
     "UnityEngine.GameObject.gameObject",
 ];
 
-fn check<'a>(cx: &Context<'a>, lookup: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(
+    cx: &Context<'a>,
+    Invocation { node: lookup, .. }: Invocation<'a>,
+) -> Option<Fault<'a>> {
     let form = lookup.name().trim_start_matches("Try").strip_prefix("GetComponent")?;
     if !matches!(form.trim_start_matches('s'), "" | "InChildren" | "InParent") {
         return None;
@@ -54,7 +58,7 @@ fn check<'a>(cx: &Context<'a>, lookup: Node<'a>) -> Option<Fault<'a>> {
         return None;
     }
     let fields = fields_behind(cx, lookup)?;
-    let chain = cx.per_frame(lookup)?;
+    let chain = if form.is_empty() { cx.every_frame(lookup) } else { cx.per_frame(lookup) }?;
     if !fields.iter().all(|&field| is_set_once(cx, field)) {
         return None;
     }

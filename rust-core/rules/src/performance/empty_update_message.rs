@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     title: "Empty per-frame message",
     category: Category::Performance,
     severity: Severity::Minor,
-    default: true,
+    default: false,
     aliases: &["UNT0001"],
     fix: Some(Safety::Safe),
     explanation: "
@@ -16,7 +16,8 @@ pub(super) static RULE: Rule = Rule {
         even when the body is empty. Each call crosses from the engine into C#, which adds up over
         many objects.
 
-        A method that is virtual, that overrides or hides another, that other code or an asset
+        Scope: One empty method costs too little to notice, so the rule is off by default. A method
+        that is virtual, that overrides or hides another, that other code or an asset
         calls, or whose body is under `#if` is not reported.",
     flagged_example: "void Update() { }",
     clean_example: "void Update() { transform.Rotate(0, 90 * Time.deltaTime, 0); }",

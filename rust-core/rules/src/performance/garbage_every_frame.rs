@@ -1,7 +1,7 @@
 use linesman_csharp::TypeKind;
+use linesman_unity::Traits;
 
-use super::array_copied_in_loop::copies_array;
-use super::log_every_frame::is_log;
+use super::array_copied_in_loop::COPIES;
 use crate::call_evidence::how_often;
 use crate::prelude::*;
 
@@ -18,11 +18,11 @@ pub(super) static RULE: Rule = Rule {
         as uneven frame times. LINQ, new collections and arrays, built strings, boxed values and
         lambdas that capture variables all allocate.
 
-        Only code that runs on every frame, behind no unknown condition, is reported, and once for
-        each statement. LINQ and new collections are major findings, once for each method of the
-        script that repeats them, and otherwise minor. Single small objects are minor, and reported only in scripts with
-        an update method or a coroutine. `OnGUI` is left out, since IMGUI allocates whatever the
-        script does.",
+        Scope: Only code that runs on every frame, behind no unknown condition, is reported, and once
+        for each statement. LINQ and new collections are major, once for each method of the script
+        that repeats them, and otherwise minor. Single small objects are minor, and reported only in
+        scripts with an update method or a coroutine. `OnGUI` is left out, since IMGUI allocates
+        whatever the script does.",
     flagged_example: "
         List<Light> lamps;
         void Update()
@@ -45,44 +45,11 @@ pub(super) static RULE: Rule = Rule {
             Kind::Lambda,
             Kind::Cast,
             Kind::Foreach,
-Kind::MemberAccess,
-],
-check,
+            Kind::MemberAccess,
+        ],
+        check,
     ),
 };
-
-/// Others, such as `Count` and `First`, need no enumerator for a list unless given a predicate.
-const ALWAYS_ALLOCATING_LINQ: [&str; 26] = [
-    "Where",
-    "Select",
-    "SelectMany",
-    "OrderBy",
-    "OrderByDescending",
-    "ThenBy",
-    "GroupBy",
-    "Distinct",
-    "Concat",
-    "Union",
-    "Except",
-    "Intersect",
-    "Skip",
-    "Take",
-    "Reverse",
-    "OfType",
-    "Zip",
-    "ToList",
-    "ToArray",
-    "ToDictionary",
-    "ToHashSet",
-    "Sum",
-    "Min",
-    "Max",
-    "Average",
-    "Any",
-];
-const STRING_BUILDERS: [&str; 8] =
-    ["Format", "Join", "Concat", "Substring", "Split", "ToLower", "ToUpper", "ToString"];
-const LIST_COPIES: [&str; 4] = ["ToArray", "FindAll", "GetRange", "ConvertAll"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Garbage {
@@ -125,7 +92,8 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     let site = if node.is(Kind::Foreach) { node.value()? } else { node };
     let chain = cx.every_frame(site).filter(|it| it.root.name() != "OnGUI")?;
     // Logging on every frame has a rule of its own.
-    let is_logged = node.statement().and_then(Node::value).is_some_and(|it| is_log(cx, it));
+    let is_logged =
+        node.statement().and_then(Node::value).is_some_and(|it| cx.has_trait(it, Traits::LOGS));
     if is_logged || !is_worst_of_its_statement(cx, node, garbage) {
         return None;
     }
@@ -181,7 +149,7 @@ fn garbage_of<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Garbage> {
         Kind::NewArray => Some(Garbage::Collection),
         // In a loop, it has a rule of its own.
         Kind::MemberAccess => {
-            let is_copy = copies_array(cx, node) && !node.is_written();
+            let is_copy = cx.has_trait(node, COPIES) && !node.is_written();
             when(is_copy && node.loops().next().is_none(), Garbage::Copy)
         }
         Kind::New => {
@@ -208,32 +176,18 @@ fn garbage_of<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Garbage> {
 }
 
 fn garbage_of_call<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Garbage> {
-    let name = call.name();
-    if ["System.Enum.GetValues", "System.Enum.GetNames"].iter().any(|it| cx.refers_to(call, it)) {
+    let prints_value = || {
+        let ty = call.receiver().filter(|_| call.name() == "ToString").map(|it| cx.type_of(it));
+        ty.is_some_and(|it| it.is_value_type() && !it.is("bool"))
+    };
+    if cx.has_trait(call, Traits::ALLOCATES) {
+        let is_linq = cx.used_member(call)?.owner().is("System.Linq.Enumerable");
+        return Some(if is_linq { Garbage::Linq } else { Garbage::Collection });
+    }
+    if cx.has_trait(call, COPIES) {
         return Some(Garbage::Copy);
     }
-    let may_be_linq = ALWAYS_ALLOCATING_LINQ.contains(&name)
-        || call.arguments().any(|it| it.value().is_some_and(|value| value.is(Kind::Lambda)));
-    if !may_be_linq && !STRING_BUILDERS.contains(&name) && !LIST_COPIES.contains(&name) {
-        return None;
-    }
-    let owner = cx.call(call)?.owner()?;
-    let is_text = || match name {
-        "ToString" => {
-            let ty = call.receiver().map(|it| cx.type_of(it));
-            ty.is_some_and(|it| {
-                it.is_value_type() && !it.is("bool") || it.is("System.Text.StringBuilder")
-            })
-        }
-        _ => owner.is("string"),
-    };
-    if owner.is("System.Linq.Enumerable") {
-        may_be_linq.then_some(Garbage::Linq)
-    } else if LIST_COPIES.contains(&name) {
-        owner.namespace().starts_with("System.Collections").then_some(Garbage::Collection)
-    } else {
-        (STRING_BUILDERS.contains(&name) && is_text()).then_some(Garbage::Text)
-    }
+    (cx.has_trait(call, Traits::BUILDS_STRING) || prints_value()).then_some(Garbage::Text)
 }
 
 /// A run of `+` with a string literal among its operands.

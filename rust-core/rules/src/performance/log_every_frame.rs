@@ -1,3 +1,5 @@
+use linesman_unity::Traits;
+
 use crate::call_evidence::how_often;
 use crate::prelude::*;
 
@@ -14,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         stack trace, and writes to the log file. On every frame that costs time, fills the disk and
         buries the messages that matter.
 
-        A call behind any condition, in `#if UNITY_EDITOR` or `DEVELOPMENT_BUILD`, or in a
+        Scope: A call behind any condition, in `#if UNITY_EDITOR` or `DEVELOPMENT_BUILD`, or in a
         `[Conditional]` method is not reported.",
     flagged_example: "
         void Update() { Debug.Log(transform.position); }",
@@ -25,21 +27,11 @@ pub(super) static RULE: Rule = Rule {
             Debug.Log(transform.position);
         #endif
         }",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-const METHODS: [&str; 7] = [
-    "UnityEngine.MonoBehaviour.print",
-    "UnityEngine.Debug.Log",
-    "UnityEngine.Debug.LogFormat",
-    "UnityEngine.Debug.LogWarning",
-    "UnityEngine.Debug.LogWarningFormat",
-    "UnityEngine.Debug.LogError",
-    "UnityEngine.Debug.LogErrorFormat",
-];
-
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
-    if !is_log(cx, call) {
+fn check<'a>(cx: &Context<'a>, Invocation { node: call, .. }: Invocation<'a>) -> Option<Fault<'a>> {
+    if !cx.has_trait(call, Traits::LOGS) {
         return None;
     }
     // The call of a warning counts as rare in itself, so the question is about its statement.
@@ -52,13 +44,6 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     );
     let suggestion = "Remove it, or log only when the value changes.";
     Some(Fault::new(call, message, suggestion).with_cost_chain(&chain))
-}
-
-pub(super) fn is_log<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
-    let name = call.name();
-    call.is(Kind::Invocation)
-        && (name == "print" || name.starts_with("Log"))
-        && METHODS.iter().any(|it| cx.refers_to(call, it))
 }
 
 #[cfg(test)]

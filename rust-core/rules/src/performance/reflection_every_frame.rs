@@ -1,3 +1,5 @@
+use linesman_unity::Traits;
+
 use crate::call_evidence::how_often;
 use crate::prelude::*;
 
@@ -14,66 +16,33 @@ pub(super) static RULE: Rule = Rule {
         an answer that does not change. Look it up once and keep it.
 
         Using a member that was found earlier, with `Invoke`, `GetValue` or `SetValue`, is slower
-        than a direct call and boxes values. That is a minor finding: a delegate made once avoids
-        it.",
+        than a direct call and boxes values. A delegate made once avoids that.
+
+        Scope: Using a member that was found earlier is minor.",
     flagged_example: r#"
         void Update() { GetType().GetMethod("Tick").Invoke(this, null); }"#,
     clean_example: r#"
         Action tick;
         void Awake() { tick = (Action)Delegate.CreateDelegate(typeof(Action), this, "Tick"); }
         void Update() { tick(); }"#,
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-/// How the names start.
-const LOOKUPS: [&str; 11] = [
-    "GetMethod",
-    "GetField",
-    "GetPropert",
-    "GetMember",
-    "GetEvent",
-    "GetConstructor",
-    "GetInterface",
-    "GetCustomAttribute",
-    "GetType",
-    "InvokeMember",
-    "MakeGeneric",
-];
-const USES: [&str; 4] = ["Invoke", "GetValue", "SetValue", "CreateInstance"];
-
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
-    if !is_reflection(cx, call) {
-        return None;
-    }
-    let chain = cx.every_frame(call)?;
+fn check<'a>(cx: &Context<'a>, Invocation { node: call, .. }: Invocation<'a>) -> Option<Fault<'a>> {
+    let reflects = |node| cx.has_trait(node, Traits::FINDS_MEMBER | Traits::USES_MEMBER);
+    let chain = reflects(call).then(|| cx.every_frame(call))??;
     // A chain of such calls is reported at its first.
-    if call.descendants().skip(1).any(|it| it.is(Kind::Invocation) && is_reflection(cx, it)) {
+    if call.descendants().skip(1).any(reflects) {
         return None;
     }
     let message = format!("`{}` uses reflection {}.", excerpt(call), how_often(&chain));
-    let fault = if USES.contains(&call.name()) {
+    let fault = if cx.has_trait(call, Traits::USES_MEMBER) {
         Fault::new(call, message, "Make a delegate once, and call that.")
             .lowered_to(Severity::Minor)
     } else {
         Fault::new(call, message, "Look it up once and keep the result in a field.")
     };
     Some(fault.with_chain(&chain))
-}
-
-fn is_reflection<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
-    let name = call.name();
-    let is_named = match name {
-        // Without arguments, these are an object's own type and an event being raised.
-        "GetType" | "Invoke" => call.argument(0).is_some(),
-        _ => USES.contains(&name) || LOOKUPS.iter().any(|it| name.starts_with(it)),
-    };
-    is_named
-        && cx.call(call).and_then(|it| it.owner()).is_some_and(|owner| {
-            owner.namespace() == "System.Reflection"
-                || ["System.Type", "System.Attribute", "System.Activator"]
-                    .iter()
-                    .any(|it| owner.is(it))
-        })
 }
 
 #[cfg(test)]

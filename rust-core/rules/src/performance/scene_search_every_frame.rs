@@ -1,4 +1,4 @@
-use linesman_unity::UnityVersion;
+use linesman_unity::{Traits, UnityVersion};
 
 use super::lazy_field::cached_in_field;
 use crate::call_evidence::how_often;
@@ -20,7 +20,7 @@ pub(super) static RULE: Rule = Rule {
         Search once and keep the result. For objects that come and go, have each one add itself to a
         list in `OnEnable` and remove itself in `OnDisable`.
 
-        A search behind a null test, a key press, a timer or a one-shot flag is not reported. One
+        Scope: A search behind a null test, a key press, a timer or a one-shot flag is not reported. One
         behind another condition in the same script is a minor finding.",
     flagged_example: r#"
         void Update()
@@ -34,8 +34,6 @@ pub(super) static RULE: Rule = Rule {
     check: Check::Nodes(&[Kind::Invocation, Kind::MemberAccess], check),
 };
 
-const SEARCHERS: [&str; 3] =
-    ["UnityEngine.GameObject", "UnityEngine.Object", "UnityEngine.Resources"];
 const MAIN_CAMERA_CACHED_SINCE: UnityVersion = UnityVersion::new(2020, 2);
 
 fn check<'a>(cx: &Context<'a>, search: Node<'a>) -> Option<Fault<'a>> {
@@ -44,10 +42,10 @@ fn check<'a>(cx: &Context<'a>, search: Node<'a>) -> Option<Fault<'a>> {
         cx.project.version() < MAIN_CAMERA_CACHED_SINCE
             && cx.refers_to(search, "UnityEngine.Camera.main")
     } else {
-        search.name().starts_with("Find")
-            && cx.call(search)?.owner().is_some_and(|it| SEARCHERS.iter().any(|name| it.is(name)))
+        cx.has_trait(search, Traits::SEARCHES_SCENE)
     };
-    let chain = cx.per_frame(Some(search).filter(|_| is_search)?)?;
+    let search = Some(search).filter(|_| is_search)?;
+    let chain = if is_main_camera { cx.every_frame(search) } else { cx.per_frame(search) }?;
     let message = format!("`{}` searches the scene {}.", excerpt(search), how_often(&chain));
     let suggestion = if search.name().contains("Objects") {
         "Keep a list that the objects join in `OnEnable` and leave in `OnDisable`."
@@ -103,6 +101,24 @@ mod tests {
             (5, "`Turret.Aim` runs `Lights.Sun`."),
         ];
         assert_eq!(evidence, expected);
+    }
+
+    #[test]
+    fn a_handler_runs_as_often_as_its_event() {
+        let case = r#"event Action Ticked; void Awake() { Ticked += Aim; }
+            void Update() { Ticked?.Invoke(); } void Aim() { [|GameObject.Find("Sun")|]; }"#;
+        let found = flagged(&RULE, case).remove(0);
+        assert_eq!(found.evidence[1].note, "`Subject.Update` runs `Ticked?.Invoke()`.");
+    }
+
+    #[test]
+    fn the_name_of_a_flag_changes_nothing() {
+        for flag in ["hasShield", "hasForceField"] {
+            let case = format!(
+                r#"bool {flag}; void Update() {{ if ({flag}) [|GameObject.Find("A")|]; }}"#
+            );
+            assert_eq!(flagged(&RULE, &case)[0].severity, Severity::Minor);
+        }
     }
 
     #[test]

@@ -1,3 +1,5 @@
+use linesman_unity::Traits;
+
 use crate::call_evidence::how_often;
 use crate::prelude::*;
 
@@ -14,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         `Instantiate` and `AddComponent` build engine objects that must later be destroyed and
         collected. `Resources.Load` looks its path up again even when the asset is in memory.
 
-        Only a call that runs on every frame, behind no condition, is reported.",
+        Scope: Only a call that runs on every frame, behind no condition, is reported.",
     flagged_example: r#"
         int score;
         void Update()
@@ -29,86 +31,38 @@ pub(super) static RULE: Rule = Rule {
             PlayerPrefs.SetInt("Score", score);
             PlayerPrefs.Save();
         }"#,
-    check: Check::Nodes(&[Kind::Invocation, Kind::New], check),
+    check: on!(check),
 };
 
-struct Cost {
-    owners: &'static [&'static str],
-    /// How the methods' names start.
-    methods: &'static [&'static str],
-    effect: &'static str,
-    advice: &'static str,
-}
-
-const DISK: Cost = Cost {
-    owners: &["System.IO.File", "System.IO.Directory"],
-    methods: &[
-        "ReadAll",
-        "ReadLines",
-        "WriteAll",
-        "Append",
-        "Open",
-        "Create",
-        "Exists",
-        "GetFiles",
-        "GetDirectories",
-        "GetLastWrite",
-    ],
-    effect: "waits for the disk",
-    advice: "Keep the data in memory, and go to the disk on a timer or when something changes.",
-};
-const COSTS: [Cost; 4] = [
-    DISK,
-    Cost {
-        owners: &["UnityEngine.PlayerPrefs"],
-        methods: &["Save"],
-        effect: "writes all preferences to disk",
-        advice: "Save at a checkpoint, or when the game pauses.",
-    },
-    Cost {
-        owners: &["UnityEngine.Resources", "UnityEngine.AssetBundle"],
-        methods: &["Load", "UnloadUnusedAssets"],
-        effect: "goes through the game's assets",
-        advice: "Do it once, and keep what is loaded in a field.",
-    },
-    Cost {
-        owners: &["UnityEngine.Object", "UnityEngine.GameObject"],
-        methods: &["Instantiate", "AddComponent", "CreatePrimitive"],
-        effect: "creates an engine object",
-        advice: "Create it once, or reuse objects from a pool.",
-    },
+/// Each with what the call does, and what to do instead.
+const COSTS: [(Traits, &str, &str); 3] = [
+    (
+        Traits::DISK,
+        "waits for the disk",
+        "Keep the data in memory, and go to the disk on a timer or when something changes.",
+    ),
+    (
+        Traits::LOADS_ASSET,
+        "goes through the game's assets",
+        "Do it once, and keep what is loaded in a field.",
+    ),
+    (
+        Traits::CREATES_OBJECT,
+        "creates an engine object",
+        "Create it once, or reuse objects from a pool.",
+    ),
 ];
 
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
-    let cost = if call.is(Kind::New) {
-        opens_file(cx, call).then_some(&DISK)?
-    } else {
-        cost_of(cx, call)?
-    };
+fn check<'a>(cx: &Context<'a>, CallSite { node: call }: CallSite<'a>) -> Option<Fault<'a>> {
+    let cost_of = |node| COSTS.iter().find(|(cost, ..)| cx.has_trait(node, *cost));
+    let (_, effect, advice) = cost_of(call)?;
     let chain = cx.every_frame(call)?;
     // `Instantiate(Resources.Load(path))` is one finding.
-    if call.ancestors().any(|it| it.is(Kind::Invocation) && cost_of(cx, it).is_some()) {
+    if call.ancestors().any(|it| cost_of(it).is_some()) {
         return None;
     }
-    let message = format!("`{}` {} {}.", excerpt(call), cost.effect, how_often(&chain));
-    Some(Fault::new(call, message, cost.advice).with_cost_chain(&chain))
-}
-
-fn cost_of<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<&'static Cost> {
-    let name = call.name();
-    let mut named = COSTS.iter().filter(|cost| cost.methods.iter().any(|it| name.starts_with(it)));
-    named.find(|cost| {
-        cx.call(call)
-            .and_then(|it| it.owner())
-            .is_some_and(|owner| cost.owners.iter().any(|it| owner.is(it)))
-    })
-}
-
-fn opens_file<'a>(cx: &Context<'a>, creation: Node<'a>) -> bool {
-    let streams = ["FileStream", "StreamReader", "StreamWriter"];
-    creation.written_type().is_some_and(|it| streams.contains(&it.name()))
-        && cx.type_of(creation).definition().is_some_and(|it| it.namespace() == "System.IO")
-        && creation.argument(0).is_some_and(|path| cx.type_of(path).is("string"))
+    let message = format!("`{}` {effect} {}.", excerpt(call), how_often(&chain));
+    Some(Fault::new(call, message, *advice).with_cost_chain(&chain))
 }
 
 #[cfg(test)]

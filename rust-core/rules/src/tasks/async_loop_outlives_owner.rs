@@ -1,6 +1,9 @@
-use super::liveness::{advice, is_endless, owner_of};
+use linesman_unity::Traits;
+
+use super::liveness::{advice, has_token, is_endless, owner_of};
 use crate::prelude::*;
-use crate::route::{callee, code_of};
+
+const CLOCKS: Traits = Traits::WAITS_TIME.union(Traits::WAITS_FRAME).union(Traits::WAITS_STEP);
 
 pub(super) static RULE: Rule = Rule {
     id: "async-loop-outlives-owner",
@@ -27,21 +30,8 @@ fn check<'a>(cx: &Context<'a>, repeat: Node<'a>) -> Option<Fault<'a>> {
     let class = owner_of(cx, repeat.function()?).filter(|_| is_endless(repeat))?;
     let pauses = Vec::from_iter(repeat.own_descendants().filter(|it| it.is(Kind::Await)));
     // A read from a socket or a queue throws when its owner closes that.
-    let is_clock = |pause: &Node<'a>| {
-        pause.value().is_some_and(|it| {
-            ["Delay", "Yield", "WaitFor", "NextFrame", "EndOfFrame", "FixedUpdate"]
-                .iter()
-                .any(|name| it.name().starts_with(name))
-        })
-    };
-    let called = repeat.own_descendants().filter_map(|it| callee(cx, it)).flat_map(code_of);
-    let mut names = repeat.descendants().chain(called).filter(|it| it.is(Kind::Name));
-    if pauses.is_empty()
-        || !pauses.iter().all(is_clock)
-        || names.any(|it| {
-            it.name().contains("Cancel") || cx.type_of(it).is("System.Threading.CancellationToken")
-        })
-    {
+    let is_clock = |pause: &Node<'a>| pause.value().is_some_and(|it| cx.has_trait(it, CLOCKS));
+    if pauses.is_empty() || !pauses.iter().all(is_clock) || has_token(cx, repeat) {
         return None;
     }
     let message = format!(

@@ -1,4 +1,4 @@
-use linesman_csharp::{FlowGraph, Step};
+use linesman_analysis::Step;
 
 use crate::prelude::*;
 
@@ -17,42 +17,22 @@ pub(super) static RULE: Rule = Rule {
         async void Start() { var frame = Awaitable.NextFrameAsync(); await frame; await frame; }",
     clean_example: "
         async void Start() { await Awaitable.NextFrameAsync(); await Awaitable.NextFrameAsync(); }",
-    check: Check::Nodes(&[Kind::Await], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, first: Node<'a>) -> Option<Fault<'a>> {
-    let variable = first
-        .value()
-        .filter(|it| it.is(Kind::Name) && cx.type_of(*it).is("UnityEngine.Awaitable"))?;
-    let symbol = cx.symbol(variable);
-    if symbol.members().iter().any(|it| it.function().is_some()) {
-        return None;
-    }
-    let is_variable = |it: Node<'a>| it.name() == variable.name() && cx.symbol(it) == symbol;
-    let again = |step: Step<'a>| {
-        step.nodes().find(|it| it.is(Kind::Await) && it.value().is_some_and(is_variable))
+fn check<'a>(cx: &Context<'a>, first: Await<'a>) -> Option<Fault<'a>> {
+    let variable = Some(first.operand)
+        .filter(|&it| it.is(Kind::Name) && cx.type_of(it).is("UnityEngine.Awaitable"))?;
+    let place = cx.place(variable).filter(|_| cx.callee(variable).is_none())?;
+    let is_again = |step: Step<'a>| {
+        step.node().and_then(Node::view::<Await<'a>>).is_some_and(|it| cx.is_at(it.operand, &place))
     };
-    let conditions = first.guards();
-    let is_renewed = |step: Step<'a>| match step {
-        Step::Loop(repeat) => symbol == Symbol::Local(repeat),
-        // The test that led to the first may well rule out the second.
-        Step::Branch { condition, .. } => conditions.iter().any(|guard| {
-            !guard.owner.kind().is_loop()
-                && condition.descendants().any(|it| it.is_same_code(guard.condition))
-        }),
-        _ => step
-            .nodes()
-            .any(|it| (it.is(Kind::Declarator) || it.is_written()) && it.name() == variable.name()),
-    };
-    let path = FlowGraph::of(first.function()?)?.path_after(
-        first,
-        |it| again(it).is_some(),
-        is_renewed,
-    )?;
+    let is_renewed = |step| matches!(step, Step::Write(target) if cx.overwrites(target, &place));
+    let second = cx.path_after(first.node, is_again, is_renewed)?.end()?;
     let message =
         format!("`{}` was awaited before, and has gone back to Unity's pool.", variable.name());
     let fault = Fault::new(
-        again(*path.last()?)?,
+        second,
         message,
         "Call the method again, or keep the result of the first `await`.",
     );

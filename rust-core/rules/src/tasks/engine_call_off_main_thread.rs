@@ -30,7 +30,7 @@ pub(super) static RULE: Rule = Rule {
 fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     let (start, code) = if node.is(Kind::Await) {
         let function = node.function().filter(|_| cx.leaves_main_thread(node))?;
-        let after = code_of(function).filter(|&it| node.always_runs_before(it));
+        let after = code_of(function).filter(|&it| cx.always_before(node, it));
         (node, Vec::from_iter(after))
     } else {
         let work = node.value().or(node.right()).filter(|it| !it.is(Kind::Lambda));
@@ -48,7 +48,7 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
             _ if site.function() == work => !asks_for_thread(cx, guard.condition),
             test => test.is_some_and(|it| !it.is_null),
         };
-        !has_returned(site) && site.guards().iter().all(is_passed)
+        !has_returned(site) && cx.guards(site).iter().all(is_passed)
     };
     let path = cx.search_callees(code, EdgeKind::CERTAIN, is_open, |it| is_refused(cx, it))?;
     let message = format!(

@@ -1,10 +1,10 @@
+use linesman_analysis::code_of;
 use linesman_csharp::Modifiers;
 use linesman_unity::Timing;
 
-use super::threads::{is_on_calling_thread, is_task, leaves_main_thread};
-use crate::objects::{component_around, is_game_code};
+use super::errors::is_task;
+use crate::objects::is_game_code;
 use crate::prelude::*;
-use crate::route::{callee, code_of, message_of, run_by};
 
 pub(super) static RULE: Rule = Rule {
     id: "main-thread-blocked",
@@ -20,42 +20,38 @@ pub(super) static RULE: Rule = Rule {
         If the task is an async method that has to come back to the main thread, each waits for
         the other and the game freezes for good.
 
-        The finding is minor when the wait will end and is not part of a frame's work.",
+        Scope: The finding is minor when the wait will end and is not part of a frame's work.",
     flagged_example: "
         void Start() { Load().Wait(); }
         async System.Threading.Tasks.Task Load() { await System.Threading.Tasks.Task.Delay(100); }",
     clean_example: "
         async void Start() { await Load(); }
         async System.Threading.Tasks.Task Load() { await System.Threading.Tasks.Task.Delay(100); }",
-    check: Check::Nodes(&[Kind::MemberAccess], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, access: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(
+    cx: &Context<'a>,
+    MemberAccess { node: access, receiver, .. }: MemberAccess<'a>,
+) -> Option<Fault<'a>> {
     let task = match access.name() {
         "Sleep" if cx.refers_to(access, "System.Threading.Thread.Sleep") => None,
         "isDone" | "IsDone" | "IsCompleted" if is_spun_on(access) => None,
         "Wait" if access.invocation()?.arguments().next().is_none() => {
-            Some(unfinished_task(cx, access.target()?)?)
+            Some(unfinished_task(cx, receiver)?)
         }
-        "Result" => Some(unfinished_task(cx, access.target()?)?),
+        "Result" => Some(unfinished_task(cx, receiver)?),
         "GetResult" => Some(unfinished_task(
             cx,
-            access.target().filter(|it| it.name() == "GetAwaiter")?.receiver()?,
+            Some(receiver).filter(|it| it.name() == "GetAwaiter")?.receiver()?,
         )?),
         _ => return None,
     };
     if !is_game_code(cx, access) {
         return None;
     }
-    let is_on_main_thread = |function: Node<'a>| match message_of(cx, function) {
-        Some(message) => message.timing != Timing::Audio,
-        None => {
-            function.is_iterator()
-                && function.written_type().is_some_and(|it| it.text() == "IEnumerator")
-                && component_around(cx, function).is_some()
-        }
-    };
-    let origin = run_by(cx, access, is_on_main_thread, is_on_calling_thread)?;
+    let path = cx.on_main_thread(access)?;
+    let origin = path.origin();
     let whole = access.invocation().unwrap_or(access);
     let evidence = format!("`{}` runs on the main thread.", origin.name());
     if let Some(pause) = task.and_then(|it| resumption(cx, it)) {
@@ -63,13 +59,15 @@ fn check<'a>(cx: &Context<'a>, access: Node<'a>) -> Option<Fault<'a>> {
             "`{}` blocks the main thread, which the task needs in order to finish: the game can freeze for good.",
             excerpt(whole)
         );
-        let fault = Fault::new(whole, message, "Await the task.").with_evidence(origin, evidence);
+        let fault = Fault::new(whole, message, "Await the task.")
+            .with_evidence(origin, evidence)
+            .with_calls(&path);
         return Some(fault.with_evidence(pause, "This goes on only when the main thread is free."));
     }
-    let timing = message_of(cx, origin).map(|it| it.timing);
+    let timing = cx.message_of(origin).map(|it| it.timing);
     // Shutting down has to wait, and a method that is not async may have finished already.
     if timing == Some(Timing::Teardown)
-        || task.is_some_and(|it| it.name() == "FromResult" || callee(cx, it).is_some())
+        || task.is_some_and(|it| it.name() == "FromResult" || cx.callee(it).is_some())
     {
         return None;
     }
@@ -78,7 +76,8 @@ fn check<'a>(cx: &Context<'a>, access: Node<'a>) -> Option<Fault<'a>> {
         excerpt(whole)
     );
     let fault = Fault::new(whole, message, "Wait with `await`, or with `yield` in a coroutine.")
-        .with_evidence(origin, evidence);
+        .with_evidence(origin, evidence)
+        .with_calls(&path);
     Some(if cx.every_frame(whole).is_some() { fault } else { fault.lowered_to(Severity::Minor) })
 }
 
@@ -110,8 +109,8 @@ fn unfinished_task<'a>(cx: &Context<'a>, task: Node<'a>) -> Option<Node<'a>> {
 
 /// The `await` after which the called method needs the thread that called it.
 fn resumption<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Node<'a>> {
-    let function = callee(cx, call).filter(|it| it.modifiers().contains(Modifiers::ASYNC))?;
-    code_of(function).find(|it| it.is(Kind::Await)).filter(|&it| !leaves_main_thread(it))
+    let function = cx.callee(call).filter(|it| it.modifiers().contains(Modifiers::ASYNC))?;
+    code_of(function).find(|it| it.is(Kind::Await)).filter(|&it| !cx.leaves_main_thread(it))
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
+use linesman_analysis::EdgeKind;
 use linesman_csharp::Modifiers;
 
-use super::threads::{handles_errors, is_task};
+use super::errors::{handles_errors, is_task};
 use crate::prelude::*;
-use crate::route::message_of;
 
 pub(super) static RULE: Rule = Rule {
     id: "message-returns-task",
@@ -21,22 +21,22 @@ pub(super) static RULE: Rule = Rule {
         async System.Threading.Tasks.Task Start() { await System.Threading.Tasks.Task.Yield(); }",
     clean_example: "
         async void Start() { await System.Threading.Tasks.Task.Yield(); }",
-    check: Check::Nodes(&[Kind::Method], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Fault<'a>> {
-    let returned = method.written_type()?;
+fn check<'a>(cx: &Context<'a>, declaration: MethodDeclaration<'a>) -> Option<Fault<'a>> {
+    let MethodDeclaration { node: method, return_type: returned, identifier, .. } = declaration;
     // By name, as UniTask is often a package whose source is not at hand.
     let (meant, when, severity) = match returned.name() {
         "Task" if is_task(&cx.type_of(returned)) => ("void", "never logged", Severity::Major),
         "UniTask" => ("UniTaskVoid", "logged late or never", Severity::Minor),
         _ => return None,
     };
-    message_of(cx, method)
+    cx.message_of(method)
         .filter(|_| method.modifiers().contains(Modifiers::ASYNC) && !handles_errors(method))?;
     let member = cx.member(method)?;
     // Code that awaits it has its own use for the task.
-    if cx.is_dictated(member) || !cx.callers(member).is_empty() {
+    if cx.is_dictated(member) || !cx.calls_to(method, EdgeKind::PLAIN).is_empty() {
         return None;
     }
     let fits = returned.type_arguments().next().is_none() && member.overrides().is_empty();
@@ -45,7 +45,7 @@ fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Fault<'a>> {
     });
     let message =
         format!("Unity drops the task of `{}`, so an exception in it is {when}.", method.name());
-    let fault = Fault::new(method.name_node()?, message, format!("Declare it `async {meant}`."));
+    let fault = Fault::new(identifier, message, format!("Declare it `async {meant}`."));
     Some(fault.with_fix(fix).lowered_to(severity))
 }
 

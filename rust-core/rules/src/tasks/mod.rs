@@ -3,11 +3,11 @@
 mod async_loop_outlives_owner;
 mod awaitable_awaited_twice;
 mod engine_call_off_main_thread;
+mod errors;
 mod liveness;
 mod main_thread_blocked;
 mod message_returns_task;
 mod task_dropped;
-mod threads;
 mod use_after_await;
 
 use crate::Rule;

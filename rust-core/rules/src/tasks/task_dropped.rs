@@ -1,6 +1,5 @@
-use super::threads::{handles_errors, is_task};
+use super::errors::{handles_errors, is_task};
 use crate::prelude::*;
-use crate::route::callee;
 
 pub(super) static RULE: Rule = Rule {
     id: "task-dropped",
@@ -38,7 +37,7 @@ fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Fault<'a>> {
             "Await it.",
         ));
     }
-    let work = callee(cx, call).or_else(|| call.argument(0).filter(|it| it.is(Kind::Lambda)));
+    let work = cx.callee(call).or_else(|| call.argument(0).filter(|it| it.is(Kind::Lambda)));
     if work.is_some_and(handles_errors) {
         return None;
     }

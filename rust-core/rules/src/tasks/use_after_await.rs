@@ -1,12 +1,10 @@
-use linesman_csharp::{FlowGraph, Step};
+use linesman_analysis::{EdgeKind, Step, code_of};
+use linesman_unity::Traits;
 
-use super::liveness::{advice, is_endless, may_notice_end, owner_of};
-use super::threads::{is_caught, leaves_main_thread};
-use crate::objects::{
-    is_in_scene, is_kept_across_scenes, is_on_self, is_singleton, needs_live_object, used_member,
-};
+use super::errors::is_caught;
+use super::liveness::{advice, has_token, is_endless, may_notice_end, owner_of};
+use crate::objects::{is_in_scene, is_kept_across_scenes, is_on_self, is_singleton};
 use crate::prelude::*;
-use crate::route::{callee, code_of};
 
 pub(super) static RULE: Rule = Rule {
     id: "use-after-await",
@@ -21,7 +19,7 @@ pub(super) static RULE: Rule = Rule {
         unloaded or Play mode ends. The first use of the engine's members after the `await` then throws
         a `MissingReferenceException`.
 
-        The finding is minor unless the method waits for a set time, and for a singleton.",
+        Scope: The finding is minor unless the method waits for a set time, and for a singleton.",
     flagged_example: "
         async void Start() { await Awaitable.WaitForSecondsAsync(2); transform.Translate(Vector3.up); }",
     clean_example: "
@@ -33,29 +31,28 @@ pub(super) static RULE: Rule = Rule {
     check: Check::Nodes(&[Kind::Method, Kind::LocalFunction, Kind::Lambda], check),
 };
 
-/// Each costs a search of the function, so only the first few are tried.
-const MAX_PAUSES: usize = 16;
-
 fn check<'a>(cx: &Context<'a>, function: Node<'a>) -> Option<Fault<'a>> {
     let class = owner_of(cx, function).filter(|&it| !is_kept_across_scenes(cx, it))?;
-    let flow = FlowGraph::of(function)?;
     let notices = |it: Node<'a>| may_notice_end(cx, it);
     let is_unwatched = |&pause: &Node<'a>| {
-        let awaited = pause.value().and_then(|it| callee(cx, it));
-        !pause
-            .descendants()
-            .chain(awaited.into_iter().flat_map(code_of))
-            .any(|it| it.is(Kind::Name) && notices(it))
-            && !leaves_main_thread(pause)
-            && !pause.loops().any(is_endless)
+        !cx.leaves_main_thread(pause) && !pause.loops().any(is_endless) && !has_token(cx, pause)
     };
-    let use_in =
-        |step: Step<'a>| step.nodes().find(|&it| needs_own_object(cx, it) && !is_caught(it));
-    let pauses = code_of(function).filter(|it| it.is(Kind::Await)).take(MAX_PAUSES);
-    let (pause, used) = pauses.filter(is_unwatched).find_map(|pause| {
-        let path =
-            flow.path_after(pause, |it| use_in(it).is_some(), |it| it.nodes().any(notices))?;
-        Some((pause, use_in(*path.last()?)?))
+    let pauses =
+        Vec::from_iter(code_of(function).filter(|it| it.is(Kind::Await)).filter(is_unwatched));
+    let is_timed = |pause: Node<'a>| {
+        let waits = |it| cx.has_trait(it, Traits::WAITS_TIME);
+        cx.search_callees(pause.descendants(), EdgeKind::DIRECT, |_| true, waits).is_some()
+    };
+    let is_use =
+        |step: Step<'a>| step.node().is_some_and(|it| needs_own_object(cx, it) && !is_caught(it));
+    let (pause, used) = pauses.iter().find_map(|&pause| {
+        // What follows another wait of the kind is found from that one.
+        let is_next = |it: Node<'a>| {
+            pauses.binary_search_by_key(&it.id(), |own| own.id()).is_ok()
+                && is_timed(it) >= is_timed(pause)
+        };
+        let is_safe = |step: Step<'a>| step.node().is_some_and(|it| notices(it) || is_next(it));
+        Some((pause, cx.path_after(pause, is_use, is_safe)?.end()?))
     })?;
     let message = format!(
         "`{}` throws if this `{}` was destroyed during the `await` before it.",
@@ -64,10 +61,11 @@ fn check<'a>(cx: &Context<'a>, function: Node<'a>) -> Option<Fault<'a>> {
     );
     let fault = Fault::new(used, message, advice(cx))
         .with_evidence(pause, "The object may be destroyed while this waits.");
-    let is_timed = pause
-        .value()
-        .is_some_and(|it| it.name() == "Delay" || it.name().starts_with("WaitForSeconds"));
-    Some(if is_timed && !is_singleton(class) { fault } else { fault.lowered_to(Severity::Minor) })
+    Some(if is_timed(pause) && !is_singleton(class) {
+        fault
+    } else {
+        fault.lowered_to(Severity::Minor)
+    })
 }
 
 /// Whether this uses the engine's half of the component, or of a scene object in one of its fields.
@@ -79,7 +77,7 @@ fn needs_own_object<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     };
     let is_initialized =
         node.parent().and_then(Node::parent).is_some_and(|it| it.is(Kind::Initializer));
-    used_member(cx, node).is_some_and(needs_live_object)
+    cx.used_member(node).is_some_and(|it| cx.needs_live_object(it))
         && !is_initialized
         && (is_on_self(node) || node.receiver().is_some_and(is_own_field))
 }
@@ -104,6 +102,23 @@ mod tests {
         ] {
             flagged(&RULE, &case(code));
         }
+    }
+
+    #[test]
+    fn an_optional_token_protects_only_if_it_is_given() {
+        let wait = "Task Wait(CancellationToken stop = default) => Task.Delay(9, stop);";
+        let caller = |token| {
+            format!("{wait} async void Start() {{ await Wait({token}); [|lamp.enabled|] = true; }}")
+        };
+        assert_eq!(flagged(&RULE, &case(&caller("")))[0].severity, Severity::Major);
+        flagged(&RULE, &case(&caller("CancellationToken.None")));
+        clean(&RULE, &case(&caller("destroyCancellationToken")));
+        let own = |token| {
+            format!("async Task M(CancellationToken stop = default) {{ await Task.Delay(9, stop); [|lamp.enabled|] = true; }}
+                void Start() {{ _ = M({token}); }}")
+        };
+        flagged(&RULE, &case(&own("")));
+        clean(&RULE, &case(&own("destroyCancellationToken")));
     }
 
     #[test]

@@ -150,7 +150,7 @@ impl Case {
         if let Some(unresolved) = unresolved_type(&Context::new(&project, None, &options)) {
             panic!("`{}` does not resolve in:\n{self}", unresolved.text());
         }
-        let checker = Checker::new(vec![(rule, rule.severity)]);
+        let checker = Checker::new(vec![(rule, rule.severity)]).reaching_everything();
         let old = self.before.as_ref().map(|before| before.project());
         let before = old.as_ref().map(|project| Before { project, renames: &self.renames });
         let scripts = project.program().files();

@@ -75,6 +75,8 @@ bitflags::bitflags! {
         const NEEDS_THREADS = 1 << 31;
         /// It opens sockets, which a Web player cannot.
         const NEEDS_SOCKETS = 1 << 32;
+        /// Unlike most of the engine's state, it changes while the main thread is busy.
+        const RESTLESS = 1 << 33;
 
         /// If it returns a value, it changes nothing but its `out` arguments, unless it `MUTATES`.
         const PURE = 1 << 64;

@@ -29,6 +29,10 @@ pub struct Head {
     pub references: Vec<Guid>,
     /// The scripts of its own objects, and those that its clips animate.
     pub scripts: Vec<Guid>,
+    /// The GUIDs that its scripts store as plain text, as an Addressables group does.
+    pub named: Vec<Guid>,
+    /// Whether a `.meta` file puts its asset into an asset bundle.
+    pub is_bundled: bool,
     /// The prefabs and models that it holds instances of.
     pub prefabs: Vec<Guid>,
     /// The methods that its UnityEvents and animation events name.
@@ -45,12 +49,15 @@ pub struct Head {
     pub may_hold_secret: bool,
     /// Hashes, for `may_name`.
     names: Vec<u32>,
+    /// Hashes, for `may_spell`.
+    words: Vec<u32>,
 }
 
 #[derive(Default)]
 struct Gatherer {
     head: Head,
     names: FxHashSet<u32>,
+    words: FxHashSet<u32>,
 }
 
 impl Head {
@@ -64,8 +71,11 @@ impl Head {
         let guid = declared_guid(yaml);
         if guid.is_some() {
             gatherer.add_clips(yaml.top());
+            let mut importers = yaml.top().children();
+            gatherer.head.is_bundled =
+                importers.any(|it| !it.text_of("assetBundleName").is_empty());
         }
-        let Gatherer { head, names } = gatherer;
+        let Gatherer { head, names, words } = gatherer;
         let references = yaml.references().map(|(guid, _)| guid).filter(|it| !it.is_built_in());
         Self {
             guid,
@@ -77,7 +87,9 @@ impl Head {
             has_duplicate_ids: !yaml.duplicate_ids().is_empty(),
             may_be_damaged: yaml.damage().next().is_some(),
             lacks_last_line_end: !yaml.text().ends_with(['\n', '\r']),
+            named: distinct(head.named),
             names: distinct(names),
+            words: distinct(words),
             ..head
         }
     }
@@ -90,6 +102,12 @@ impl Head {
     /// managed reference to a class of this name.
     pub fn may_name(&self, name: &str) -> bool {
         self.names.binary_search(&hash(name)).is_ok()
+    }
+
+    /// False only if no script's value in it, and no visual script, spells this method or class.
+    /// Listeners are left out: see `methods`.
+    pub fn may_spell(&self, name: &str) -> bool {
+        self.words.binary_search(&hash(name)).is_ok()
     }
 }
 
@@ -113,6 +131,7 @@ impl Gatherer {
     fn add_script(&mut self, fields: Field<'_>) {
         for field in fields.descendants() {
             self.names.insert(hash(field.key()));
+            self.add_value(field.key(), field.raw());
             self.head.may_hold_secret |= may_be_secret(field.key(), field.raw());
             match field.key() {
                 "m_Script" => self.head.scripts.extend(field.guid()),
@@ -134,6 +153,7 @@ impl Gatherer {
         self.add_names(&path);
         self.head.has_calls |= path.contains(".m_PersistentCalls.");
         let Some(value) = entry.get("value") else { return };
+        self.add_value(&path, value.raw());
         self.head.may_hold_secret |= may_be_secret(&path, value.raw());
         if path.ends_with(".m_MethodName") {
             self.add_method(value);
@@ -153,6 +173,16 @@ impl Gatherer {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// The engine's own fields begin with `m_`, and name nothing in code. Nor does a sentence.
+    fn add_value(&mut self, path: &str, value: &str) {
+        self.head.named.extend((value.len() == 32).then(|| Guid::parse(value)).flatten());
+        let key = path.rsplit('.').next().unwrap_or(path);
+        let is_name = value.starts_with(char::is_alphabetic) && !value.contains(' ');
+        if key == "_json" || key == "type" || is_name && !key.starts_with("m_") {
+            self.words.extend(value.split(|it: char| !it.is_alphanumeric() && it != '_').map(hash));
         }
     }
 

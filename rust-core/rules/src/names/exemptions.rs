@@ -54,35 +54,17 @@ pub(super) fn asks_first(site: Node<'_>, questions: &[&str]) -> bool {
     code.any(|it| it.is(Kind::MemberAccess) && questions.contains(&it.name()))
 }
 
-/// Whether a call's result is tested for null or -1, directly or in the variable that takes it.
+/// Whether a call's result is tested for null or -1, wherever it goes.
 pub(super) fn is_result_tested<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
-    let is_cast = |it: &Node<'a>| matches!(it.kind(), Kind::Cast | Kind::As);
-    let result = call.ancestors().take_while(is_cast).last().unwrap_or(call);
-    let variable = result.parent().and_then(|parent| match parent.kind() {
-        Kind::Declarator => Some(parent),
-        Kind::Assignment => parent.left(),
-        _ => None,
-    });
-    let mut code = call.type_declaration().into_iter().flat_map(Node::descendants);
-    is_tested(cx, result)
-        || variable.is_some_and(|variable| {
-            code.any(|it| {
-                it.name() == variable.name()
-                    && is_tested(cx, it)
-                    && cx.symbol(it) == cx.symbol(variable)
-            })
-        })
+    let uses = cx.uses_of_value(call).into_iter();
+    uses.flat_map(|it| it.via.into_iter().chain([it.node])).any(|value| is_tested(cx, value))
 }
 
 fn is_tested<'a>(cx: &Context<'a>, value: Node<'a>) -> bool {
     let is_nothing = |it: Node<'a>| {
         it.is(Kind::Null) || matches!(cx.constant(it).and_then(|it| it.as_int()), Some(-1 | 0))
     };
-    value.role() == Role::Condition
-        || value.parent().is_some_and(|test| match test.operator() {
-            Operator::Not | Operator::And | Operator::Or => true,
-            Operator::Coalesce => value.role() == Role::Left,
-            operator if operator.is_comparison() => test.children().any(is_nothing),
-            _ => matches!(test.kind(), Kind::Is | Kind::ConditionalAccess),
-        })
+    let is_compared =
+        |test: Node<'a>| test.operator().is_comparison() && test.children().any(is_nothing);
+    cx.is_null_tested(value) || value.parent().is_some_and(is_compared)
 }

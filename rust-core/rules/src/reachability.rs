@@ -1,0 +1,176 @@
+//! Weighs a serious finding by whether the game reaches it.
+//!
+//! A fault that needs the game to run is minor where the game certainly never comes. Elsewhere it
+//! gets the way there as evidence: which scene holds the component, and who calls the code.
+
+use linesman_analysis::{Entry, Hop, Reach, Root};
+use linesman_schema::Severity;
+use linesman_unity::assets::{Asset, Guid};
+
+use crate::asset_fault::AssetFault;
+use crate::call_evidence::{describe, function_name};
+use crate::context::Context;
+use crate::fault::Fault;
+use crate::stakes::MAX_EVIDENCE;
+
+impl<'a> Fault<'a> {
+    pub(crate) fn weighed(self, cx: &Context<'a>) -> Self {
+        let live = self.place.others.iter().copied().find(|&it| !cx.is_unreached(it));
+        let reach =
+            cx.reach(live.filter(|_| cx.is_unreached(self.place.node)).unwrap_or(self.place.node));
+        self.with_reach(cx, reach, "Nothing in the game runs this code today.")
+    }
+}
+
+impl<'a> AssetFault<'a> {
+    pub(crate) fn weighed(self, cx: &Context<'a>) -> Self {
+        let asset = self.place.asset;
+        if !asset.kind().has_objects() {
+            return self;
+        }
+        self.with_reach(
+            cx,
+            cx.asset_reach(asset),
+            "No build of the game includes this asset today.",
+        )
+    }
+}
+
+impl<'a, Place> Fault<'a, Place> {
+    fn with_reach(self, cx: &Context<'a>, reach: Reach<'a>, if_unreached: &str) -> Self {
+        match reach {
+            Reach::Unreached => self.lowered_because(if_unreached),
+            Reach::Unknown | Reach::EditorOnly => self,
+            Reach::Reached(hops) => {
+                // Of a long way, the two ends tell the most.
+                let left_out = MAX_EVIDENCE / 2..hops.len().saturating_sub(MAX_EVIDENCE / 2);
+                let shown = hops.into_iter().enumerate().filter(|(at, _)| !left_out.contains(at));
+                shown.fold(self, |fault, (_, hop)| fault.with_hop(cx, hop))
+            }
+        }
+    }
+
+    /// Lowers it to minor, and adds this sentence to its message.
+    pub(crate) fn lowered_because(mut self, reason: &str) -> Self {
+        self.message = format!("{} {reason}", self.message);
+        self.lowered_to(Severity::Minor)
+    }
+
+    fn with_hop(self, cx: &Context<'a>, hop: Hop<'a>) -> Self {
+        let (node, note) = match hop {
+            Hop::Root(asset, root) => {
+                return self.with_file_evidence(asset.path(), 1, inclusion(asset, root));
+            }
+            Hop::Reference(referrer, asset) => {
+                let note = format!("{} refers to {}.", referrer.name(), asset.name());
+                return self.with_file_evidence(
+                    referrer.path(),
+                    line_of(referrer, asset.guid()),
+                    note,
+                );
+            }
+            Hop::Holder(asset, class) => {
+                let line = line_of(asset, cx.project.script_guids(class).first().copied());
+                let note = format!("{} has a `{}`.", asset.name(), class.name());
+                return self.with_file_evidence(asset.path(), line, note);
+            }
+            Hop::Entry(
+                function,
+                Entry::Listener(asset, line) | Entry::AnimationEvent(asset, line),
+            ) => {
+                let note =
+                    format!("An event in {} calls `{}`.", asset.name(), function_name(function));
+                return self.with_file_evidence(asset.path(), line, note);
+            }
+            Hop::Entry(function, Entry::PublicApi) => {
+                (function, format!("`{}` is part of the package's API.", function_name(function)))
+            }
+            Hop::Entry(function, _) => {
+                (function, format!("Unity runs `{}`.", function_name(function)))
+            }
+            Hop::Creation(site, class) => {
+                (site, format!("`{}` makes a `{}`.", function_name(site), class.name()))
+            }
+            Hop::Call(edge) => (edge.site, describe(&edge)),
+        };
+        if self.shows(node) { self } else { self.with_evidence(node, note) }
+    }
+}
+
+fn inclusion(asset: Asset<'_>, root: Root) -> String {
+    let why = match root {
+        Root::Scene => "is a scene of the build",
+        Root::Resource => "is in a `Resources` folder",
+        Root::Addressable => "is addressable",
+        Root::Bundle => "is in an asset bundle",
+        Root::Setting => "is named in the project's settings",
+    };
+    format!("{} {why}.", asset.name())
+}
+
+/// The file is read anew, so that a scene does not stay in memory for one line.
+fn line_of(asset: Asset<'_>, guid: Option<Guid>) -> u32 {
+    let find = || {
+        let text = asset.kind().has_objects().then(|| asset.assets().text(asset.path()))?.ok()?;
+        Some(text[..text.find(&guid?.to_string())?].lines().count() as u32)
+    };
+    find().unwrap_or(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use linesman_schema::Finding;
+
+    use super::*;
+    use crate::testing::project;
+    use crate::{Checker, FileOptions};
+
+    const GAME: &str = "//- ProjectSettings/EditorBuildSettings.asset
+EditorBuildSettings:
+  m_Scenes:
+  - enabled: 1
+    path: Assets/Level.unity
+//- Assets/Level.unity
+Hero:
+  Subject:
+//- Assets/Old.prefab
+Old:
+  Subject:
+    died: -> Old:Subject.Gone()
+//- Assets/Subject.cs
+public UnityEngine.Events.UnityEvent died; IEnumerator Fade() { yield break; }
+";
+
+    fn review(members: &str) -> Vec<Finding> {
+        let project = project(&format!("{GAME}{members}"));
+        let ids = ["coroutine-never-started", "broken-event-listener", "editor-api-in-player"];
+        let rules = ids.map(|id| crate::find(id).unwrap()).map(|rule| (rule, rule.severity));
+        let (checker, file) =
+            (Checker::new(rules.into()), project.program().files().next().unwrap());
+        let assets = project.assets().all().flat_map(|it| checker.check_asset(&project, None, it));
+        let in_code = checker.check(&project, None, file, &FileOptions::default()).findings;
+        in_code.into_iter().chain(assets.flat_map(|it| it.checked.findings)).collect()
+    }
+
+    #[test]
+    fn a_reached_finding_shows_the_way() {
+        let found = review("void Start() { Die(); }\nvoid Die() { Fade(); }").remove(0);
+        let notes = Vec::from_iter(found.evidence.iter().skip(1).map(|it| it.note.as_str()));
+        let way = [
+            "Level.unity is a scene of the build.",
+            "Level.unity has a `Subject`.",
+            "Unity runs `Subject.Start`.",
+            "`Subject.Start` runs `Die()`.",
+        ];
+        assert_eq!((found.severity, notes), (Severity::Major, way.into()));
+    }
+
+    #[test]
+    fn only_what_needs_the_game_to_run_is_lowered_where_it_never_comes() {
+        let found = review("void Die() { Fade(); UnityEditor.AssetDatabase.Refresh(); }");
+        let verdicts = found.iter().map(|it| (it.severity, it.message.ends_with(" today.")));
+        let expected =
+            [(Severity::Minor, true), (Severity::Blocker, false), (Severity::Minor, true)];
+        assert_eq!(Vec::from_iter(verdicts), expected);
+    }
+}
