@@ -7,6 +7,7 @@
 mod builds;
 mod declarations;
 mod flow;
+mod header;
 mod index;
 mod outline;
 mod semantics;
@@ -18,6 +19,7 @@ pub use declarations::{
     Segment, TypeDecl, TypeKind, TypeParameterDecl, TypeRef,
 };
 pub use flow::{FlowGraph, Guard, GuardKind, NullTest, Step};
+pub use header::{Header, copyright_holder};
 pub use index::{
     AssemblyId, Member, MemberId, Parameter, Program, SourceFile, Type, TypeDef, TypeId,
 };

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::syntax::is_word_character;
-use crate::{Builds, FileId, Kind, Modifiers, Name, Node, Role, Script, TypeDecl, TypeRef};
+use crate::{Builds, FileId, Header, Kind, Modifiers, Name, Node, Role, Script, TypeDecl, TypeRef};
 
 /// A script's namespaces, usings and types, over all its configurations.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +15,7 @@ pub struct Outline {
     pub(crate) types: Vec<TypeOutline>,
     /// Sorted hashes of the names that it uses.
     pub(crate) mentions: Vec<u32>,
+    header: Header,
     conditional_members: Vec<(Name, Builds)>,
     /// The names of its methods and local functions that return an `IEnumerator`.
     pub(crate) enumerator_methods: Vec<Name>,
@@ -54,6 +55,7 @@ impl Outline {
             scopes: vec![file],
             types: Vec::new(),
             mentions: mentions(script),
+            header: Header::of(script.text()),
             conditional_members: conditional_members(script),
             enumerator_methods: enumerator_methods(script),
             string_constants: string_constants(script),
@@ -63,6 +65,10 @@ impl Outline {
             outline.add_children(root, 0, None, &mut seen);
         }
         outline
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
     }
 
     /// False only if the script has no such identifier, and no string that is just this name.

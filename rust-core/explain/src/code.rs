@@ -11,13 +11,12 @@ use linesman_schema::{
     Cancel, Error, ErrorCode, ExplainRequest, FrameOwner, LineIndex, Place, Result, Snippet, Span,
 };
 use linesman_secrets::mask_secrets;
+use linesman_unity::FileClass;
 use linesman_workspace::{Root, RootKind, paths};
 
 const LINES_BEFORE: u32 = 2;
 const LINES_AFTER: u32 = 2;
 const LONGEST_LINE: usize = 240;
-/// A `using` line alone proves nothing: editors add `NUnit.Framework` to product code by mistake.
-const TEST_MARKS: [&str; 5] = ["[Test", "[UnityTest", "[Theory", "SetUp]", "Assert.That("];
 
 pub(crate) struct LazyCode<'a> {
     root: Option<PathBuf>,
@@ -72,22 +71,18 @@ impl Code {
         let (open, reviewed): (_, HashSet<_>) = OpenProject::with_subjects(folder, cancel)?;
         let program = open.project.program();
         let owner = |file| {
-            let source = program.file(file);
-            // Tests may also live in the predefined assemblies.
-            let uses_nunit = || {
-                source.outline.may_mention("NUnit")
-                    && program
-                        .script(file)
-                        .is_some_and(|it| TEST_MARKS.iter().any(|mark| it.text().contains(mark)))
-            };
-            if source.path.starts_with("Library/") {
-                FrameOwner::Library
-            } else if open.project.assembly_of(file).holds_tests || uses_nunit() {
-                FrameOwner::Test
-            } else if reviewed.contains(&source.path) || paths::is_outside_root(&source.path) {
-                FrameOwner::Product
-            } else {
-                FrameOwner::Library
+            let path = &program.file(file).path;
+            match open.project.file_class(file) {
+                FileClass::Test => FrameOwner::Test,
+                FileClass::ThirdParty
+                    if open.project.is_test(file) && !path.starts_with("Library/") =>
+                {
+                    FrameOwner::Test
+                }
+                FileClass::Team if paths::is_outside_root(path) => FrameOwner::Product,
+                // The team's settings may include a library, or exclude code of its own.
+                _ if reviewed.contains(path) => FrameOwner::Product,
+                _ => FrameOwner::Library,
             }
         };
         let owners = program.files().map(owner).collect();

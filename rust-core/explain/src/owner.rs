@@ -2,7 +2,7 @@
 
 use linesman_reports::{Frame, anonymise, cut_short, frames};
 use linesman_schema::{FrameOwner, Place, StackFrame};
-use linesman_workspace::looks_vendored;
+use linesman_unity::FileClass;
 
 use crate::code::Code;
 
@@ -65,34 +65,18 @@ fn guess(frame: &Frame, path: &str, fixture: &str) -> FrameOwner {
     let namespace = frame.class.split('.').next().unwrap_or_default();
     let is_engine = ENGINE_NAMESPACES.contains(&namespace)
         || ENGINE_BUILDERS.iter().any(|it| path.contains(it));
-    let is_library = match inside {
-        Some(inside) if inside.starts_with("Assets/") => looks_vendored(inside, namespace),
-        Some(inside) => {
-            is_engine || inside.starts_with("Library/") || looks_vendored(inside, namespace)
-        }
-        None => is_engine,
-    };
-    if is_library {
+    if is_engine && !inside.is_some_and(|it| it.starts_with("Assets/")) {
         return FrameOwner::Library;
     }
     // The folders above a project may be called anything.
-    let judged = inside.unwrap_or(path).trim_end_matches(".cs").rsplit('/');
-    let mut names = judged.take(if inside.is_some() { usize::MAX } else { 2 }).peekable();
-    let is_fixtures_file = names.peek().copied() == fixture.rsplit('.').next();
-    if is_fixtures_file
-        || names.chain(frame.class.split('.').filter(|it| *it == "Tests")).any(names_tests)
-    {
-        FrameOwner::Test
-    } else {
-        FrameOwner::Product
+    let last_two = path.rmatch_indices('/').nth(1).map_or(path, |(at, _)| &path[at + 1..]);
+    let name = path.trim_end_matches(".cs").rsplit('/').next();
+    match FileClass::guess(inside.unwrap_or(last_two), &frame.class) {
+        FileClass::ThirdParty => FrameOwner::Library,
+        FileClass::Test => FrameOwner::Test,
+        _ if name == fixture.rsplit('.').next() => FrameOwner::Test,
+        FileClass::Team | FileClass::Generated => FrameOwner::Product,
     }
-}
-
-/// `Tests`, `BagTests` and `Game.Test`, but neither `Contests` nor `HitTest`.
-fn names_tests(name: &str) -> bool {
-    let words = ["test", "tests", "testutils", "testutilities", "testhelpers"];
-    name.ends_with("Tests")
-        || name.split('.').any(|part| words.iter().any(|it| part.eq_ignore_ascii_case(it)))
 }
 
 #[cfg(test)]

@@ -9,11 +9,10 @@ use linesman_review::on_workers;
 use linesman_schema::{
     Cancel, Error, ErrorCode, RelatedTest, RelatedTests, Result, SCHEMA_VERSION,
 };
+use linesman_unity::TEST_ATTRIBUTES;
 
 use crate::code::Code;
 use crate::graph::{Graph, members_with, set_ups_of};
-
-const TEST_ATTRIBUTES: [&str; 5] = ["Test", "UnityTest", "TestCase", "TestCaseSource", "Theory"];
 
 pub fn related_tests(root: &Path, paths: &[String], cancel: &Cancel) -> Result<RelatedTests> {
     related_to(paths, &Code::load(root, cancel)?, cancel)

@@ -67,7 +67,7 @@ pub(crate) fn unread_assets(
     account: &mut Account,
 ) {
     for (path, why) in side.project.assets().unread() {
-        if matters(&path) && review.coverage.is_teams(&path, &side.libraries) {
+        if matters(&path) && review.coverage.is_teams(&path, &side.project) {
             account.add_gap(&path, Gap::Unread(reason(&why)));
         }
     }

@@ -1,8 +1,9 @@
 //! Which of a project's scripts are reviewed, and why the others are not.
 
 use linesman_schema::{Result, Settings};
+use linesman_unity::{Project, has_generated_name};
 use linesman_workspace::settings::Patterns;
-use linesman_workspace::{Origin, Scope, has_generated_name, paths};
+use linesman_workspace::{Origin, Scope, paths};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,9 +76,9 @@ impl<'a> Coverage<'a> {
     }
 
     /// Whether a file would be reviewed with the whole project, whatever is in scope now.
-    pub(crate) fn is_teams(&self, path: &str, libraries: &[String]) -> bool {
+    pub(crate) fn is_teams(&self, path: &str, project: &Project) -> bool {
         let path = path.strip_suffix(".meta").unwrap_or(path);
-        let origin = Origin::of(path, libraries);
+        let origin = Origin::of(path, project);
         self.of(path, &origin).is_reviewed() || self.in_folder("", path, &origin).is_reviewed()
     }
 

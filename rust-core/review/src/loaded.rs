@@ -23,8 +23,6 @@ pub(crate) struct Loaded {
     pub source: Arc<dyn Source>,
     /// Where its files were looked for.
     folders: Vec<String>,
-    /// The folders and scripts that are someone else's.
-    pub libraries: Vec<String>,
     scripts: HashMap<String, (FileId, Inclusion)>,
     /// The scripts, folders and settings that are not in the index, and why, unless by design.
     pub skipped: BTreeMap<String, (Inclusion, Option<String>)>,
@@ -51,7 +49,7 @@ impl Loaded {
         outcome: &mut Outcome,
     ) -> Result<Self> {
         let started = Instant::now();
-        let Inventory { folders, scripts, libraries, layout, unreadable, notes } =
+        let Inventory { folders, scripts, layout, unreadable, notes } =
             Inventory::take(review.scope, source.as_ref(), review.job.cancel)?;
         let mut skipped = BTreeMap::new();
         for entry in unreadable {
@@ -90,9 +88,18 @@ impl Loaded {
         let assets = AssetReader::new(review.scope, source, cache.as_deref(), review.job.cancel);
         let assets = Arc::new(assets.with_history(&review.history));
         let project = Analysis::new(Project::new(layout, files).with_assets(assets));
+        // Whose a script is shows only once all have been read.
+        let indexed = scripts.iter_mut().map(|(path, (_, inclusion))| (path, inclusion));
+        for (path, inclusion) in
+            indexed.chain(skipped.iter_mut().map(|(path, it)| (path, &mut it.0)))
+        {
+            if *inclusion == Inclusion::Found {
+                *inclusion = review.coverage.of(path, &Origin::of(path, &project));
+            }
+        }
         outcome.record("index", count(scripts.len(), "script"), started);
         let source = Arc::clone(source);
-        Ok(Self { project, source, folders, libraries, scripts, skipped, notes })
+        Ok(Self { project, source, folders, scripts, skipped, notes })
     }
 
     /// Every script in the index.

@@ -121,7 +121,7 @@ impl<'a> ProjectReview<'a> {
     pub(crate) fn inclusion_of_asset(&self, side: &Loaded, path: &str) -> Inclusion {
         let described = path.strip_suffix(".meta").unwrap_or(path);
         let path = if self.scope.files.contains(path) { path } else { described };
-        self.coverage.of(path, &Origin::of(path, &side.libraries))
+        self.coverage.of(path, &Origin::of(path, &side.project))
     }
 }
 

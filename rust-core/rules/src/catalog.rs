@@ -117,6 +117,12 @@ mod tests {
         for rule in all() {
             let found = findings(rule, rule.flagged_example);
             assert!(!found.is_empty(), "{} does not flag its example", rule.id);
+            assert_eq!(
+                rule.needs_change(),
+                rule.flagged_example.contains("//= after"),
+                "{}",
+                rule.id
+            );
             let has_fix = found.iter().any(|finding| finding.fix.is_some());
             assert_eq!(has_fix, rule.fix.is_some(), "{}: the example must show the fix", rule.id);
             clean(rule, rule.clean_example);

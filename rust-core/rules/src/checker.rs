@@ -55,22 +55,20 @@ impl Checker {
             weighs_reach: true,
         };
         for chosen @ (rule, _) in rules {
-            match rule.check {
-                Check::Assets(check) => checker.for_assets.push((chosen, check)),
-                Check::Nodes(kinds, check) => checker.register(chosen, kinds, check),
-                Check::Views(checks) => {
-                    for &(kinds, check) in checks {
-                        checker.register(chosen, kinds, check);
-                    }
-                }
-            }
+            checker.register(chosen, &rule.check);
         }
         checker
     }
 
-    fn register(&mut self, chosen: Chosen, kinds: &[Kind], check: NodeCheck) {
-        for &kind in kinds {
-            self.by_kind[kind as usize].push((chosen, check));
+    fn register(&mut self, chosen: Chosen, check: &Check) {
+        let mut add = |kinds: &[Kind], check| {
+            kinds.iter().for_each(|&kind| self.by_kind[kind as usize].push((chosen, check)));
+        };
+        match *check {
+            Check::Nodes(kinds, check) => add(kinds, check),
+            Check::Views(checks) => checks.iter().for_each(|&(kinds, check)| add(kinds, check)),
+            Check::Assets(check) => self.for_assets.push((chosen, check)),
+            Check::OfChange(check) => self.register(chosen, check),
         }
     }
 

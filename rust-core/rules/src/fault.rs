@@ -140,6 +140,15 @@ impl<'a, Place> Fault<'a, Place> {
         Self { lesser_severity: self.lesser_severity.max(Some(severity)), ..self }
     }
 
+    /// For a name or comment that suggests that the code is meant. Such a guess never removes a finding.
+    pub(crate) fn lowered_by_guess(
+        self,
+        node: impl Into<Node<'a>>,
+        note: impl Into<String>,
+    ) -> Self {
+        self.with_evidence(node, note).lowered_to(Severity::Minor)
+    }
+
     /// For a cause outside the file, such as a folder. Each file that it breaks reports it,
     /// so that none looks clean on its own, and a review keeps the first of the most serious.
     pub(crate) fn caused_by(self, cause: &str) -> Self {

@@ -122,7 +122,7 @@ pub(crate) fn component_around<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<T
 
 /// Whether the code is part of the game, and not of an Editor tool or a test.
 pub(crate) fn is_game_code<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    node.builds().intersects(PLAYERS) && !cx.project.assembly_of(node.file()).holds_tests
+    node.builds().intersects(PLAYERS) && !cx.project.is_test(node.file())
 }
 
 /// Whether a test of Play mode or of the Editor decides if this code runs.

@@ -7,9 +7,6 @@ use crate::asset_fault::AssetFault;
 use crate::context::Context;
 use crate::fault::Fault;
 
-/// Parts the two sides of a change in an example.
-pub(crate) const CHANGE: &str = "\n//= after the change";
-
 /// All that there is to a rule. Its texts feed the CLI, the Editor and the reference.
 #[derive(Debug)]
 pub struct Rule {
@@ -41,6 +38,8 @@ pub(crate) enum Check {
     /// Is given every file and folder under review, scripts and `.meta` files too. It looks at the
     /// kind and the head first, so that few are loaded.
     Assets(AssetCheck),
+    /// A check that finds nothing unless it can compare the two sides of a change.
+    OfChange(&'static Check),
 }
 
 pub(crate) type NodeCheck = for<'a> fn(&Context<'a>, Node<'a>) -> Option<Fault<'a>>;
@@ -84,9 +83,9 @@ impl Rule {
         }
     }
 
-    /// Whether it finds its faults by comparing the two sides of a change, as its example shows.
+    /// Whether it finds its faults by comparing the two sides of a change.
     pub fn needs_change(&self) -> bool {
-        unindent(self.flagged_example).contains(CHANGE)
+        matches!(self.check, Check::OfChange(_))
     }
 
     /// Whether it is given every file and folder, rather than the code of scripts.

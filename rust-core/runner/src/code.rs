@@ -35,7 +35,7 @@ impl Code {
             Inventory::take(&scope, &WorkingTree::new(root), cancel)?;
         let mut assemblies = BTreeMap::<_, Vec<_>>::new();
         for script in scripts {
-            if matches!(script.origin, Origin::Own | Origin::Vendored(_)) {
+            if script.origin == Origin::Own {
                 let assembly = layout.assembly(layout.assembly_of(&script.path));
                 let definition = || assembly.definition.iter().cloned().collect();
                 assemblies

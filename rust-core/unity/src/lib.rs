@@ -6,6 +6,7 @@
 mod api;
 pub mod assets;
 pub mod builds;
+mod classify;
 mod editor_only;
 mod layout;
 mod messages;
@@ -16,6 +17,7 @@ pub mod testing;
 mod version;
 
 pub use api::{Facts, Traits, Versioned, versions_of};
+pub use classify::{FileClass, TEST_ATTRIBUTES, has_generated_name};
 pub use layout::{Assembly, Layout};
 pub use messages::{Message, MessageParameter, Timing};
 pub use project::Project;

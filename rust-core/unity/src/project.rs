@@ -7,6 +7,7 @@ use once_cell::sync::OnceCell;
 
 use crate::api::{Api, Facts};
 use crate::assets::{AssetFiles, Assets, InMemory, ScriptClasses};
+use crate::classify::Libraries;
 use crate::editor_only::EditorOnly;
 use crate::messages::Messages;
 use crate::{Assembly, Layout, Traits, UnityVersion};
@@ -20,6 +21,7 @@ pub struct Project {
     /// For each type of the table, the facts of its members.
     member_facts: Vec<OnceCell<Vec<Facts>>>,
     pub(crate) messages: Messages,
+    pub(crate) libraries: OnceCell<Libraries>,
     pub(crate) editor_only: OnceCell<EditorOnly>,
 }
 
@@ -31,6 +33,7 @@ impl Project {
             program: Program::new(files, references, api.clone()),
             member_facts: vec![OnceCell::new(); api.types().len()],
             messages: Messages::new(layout.version()),
+            libraries: OnceCell::new(),
             editor_only: OnceCell::new(),
             assets: Assets::new(Arc::new(InMemory::default()), None),
             script_classes: OnceCell::new(),

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use linesman_schema::{Cancel, Source, decode};
+use linesman_schema::{Cancel, EntryKind, Source, decode};
 use linesman_unity::assets::{AssetFiles, AssetKind, Guid, HEAD_FORMAT, Head, Listing, Unread};
 use rayon::prelude::*;
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
@@ -101,6 +101,15 @@ impl AssetFiles for AssetReader {
 
     fn former_path(&self, guid: Guid) -> Option<String> {
         self.history.as_ref()?.former_path(guid)
+    }
+
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = self.source.list(folder).into_iter().flatten();
+        entries.filter(|entry| entry.kind == EntryKind::File).map(|entry| entry.name).collect()
+    }
+
+    fn root_name(&self) -> Option<&str> {
+        self.scope.root.path.file_name()?.to_str()
     }
 
     fn list(&self) -> Listing {

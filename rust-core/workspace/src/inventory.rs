@@ -1,22 +1,18 @@
 //! What a project consists of: its scripts, whose each is, and how Unity compiles them.
 
 use linesman_schema::{Cancel, NotReviewed, Result, Source};
-use linesman_unity::Layout;
+use linesman_unity::{Layout, Project};
 use rayon::prelude::*;
 
 use crate::packages::{MANIFEST, PACKAGE_CACHE, local_packages};
 use crate::walk::Walk;
-use crate::{RootKind, Scope, paths, read_text, vendored};
-
-const PLAYER_SETTINGS: &str = "ProjectSettings/ProjectSettings.asset";
+use crate::{RootKind, Scope, paths, read_text};
 
 pub struct Inventory {
     /// Where its files are looked for.
     pub folders: Vec<String>,
     /// Sorted by path.
     pub scripts: Vec<ListedScript>,
-    /// The folders and scripts that are someone else's.
-    pub libraries: Vec<String>,
     pub layout: Layout,
     /// Folders and scripts that could not even be listed, and the files of the layout that could not be read.
     pub unreadable: Vec<NotReviewed>,
@@ -25,6 +21,7 @@ pub struct Inventory {
 
 pub struct ListedScript {
     pub path: String,
+    /// By its place alone.
     pub origin: Origin,
 }
 
@@ -40,9 +37,11 @@ pub enum Origin {
 }
 
 impl Origin {
-    pub fn of(path: &str, libraries: &[String]) -> Self {
-        let library = libraries.iter().find(|library| paths::is_within(path, library));
-        library.map_or_else(|| Self::by_place(path), |library| Self::Vendored(library.clone()))
+    pub fn of(path: &str, project: &Project) -> Self {
+        match Self::by_place(path) {
+            Self::Own => project.library_of(path).map_or(Self::Own, |it| Self::Vendored(it.into())),
+            origin => origin,
+        }
     }
 
     /// What the place of a file or folder alone says.
@@ -85,12 +84,11 @@ impl Inventory {
         let (scripts, others): (Vec<_>, Vec<_>) =
             listing.files.into_iter().partition(|path| paths::is_script(path));
         let descriptions = read_all(source, others, &mut listing.unreadable);
-        let libraries = libraries(&scripts, &listing.folders, &own_names(scope, &descriptions));
-        let listed = |path: String| ListedScript { origin: Origin::of(&path, &libraries), path };
+        let listed = |path: String| ListedScript { origin: Origin::by_place(&path), path };
         let scripts = scripts.into_iter().map(listed).collect();
         let layout = Layout::new(descriptions);
         notes.extend_from_slice(layout.notes());
-        Ok(Self { folders, scripts, libraries, layout, unreadable: listing.unreadable, notes })
+        Ok(Self { folders, scripts, layout, unreadable: listing.unreadable, notes })
     }
 }
 
@@ -137,22 +135,4 @@ fn read_all(
         }
     };
     files.into_iter().zip(texts).filter_map(readable).collect()
-}
-
-/// What the project calls itself and its maker.
-fn own_names(scope: &Scope, descriptions: &[(String, String)]) -> Vec<String> {
-    let player_settings = descriptions.iter().filter(|(path, _)| path == PLAYER_SETTINGS);
-    let lines = player_settings.flat_map(|(_, text)| text.lines());
-    let stated = lines.filter_map(|line| {
-        line.strip_prefix("  productName:").or_else(|| line.strip_prefix("  companyName:"))
-    });
-    let folder = scope.root.path.file_name().and_then(|name| name.to_str());
-    stated.chain(folder).map(String::from).collect()
-}
-
-fn libraries(scripts: &[String], folders: &[String], own_names: &[String]) -> Vec<String> {
-    // A folder that holds only art may say what it is, too.
-    let folders: Vec<_> = folders.iter().map(|folder| format!("{folder}/")).collect();
-    let own = scripts.iter().chain(&folders).filter(|path| Origin::by_place(path) == Origin::Own);
-    vendored::find(&own.map(String::as_str).collect::<Vec<_>>(), own_names)
 }

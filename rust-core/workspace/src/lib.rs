@@ -9,7 +9,6 @@ mod change;
 mod discovery;
 mod editorconfig;
 mod facts;
-mod generated;
 mod git;
 mod hook;
 mod inventory;
@@ -32,7 +31,6 @@ pub mod testing;
 mod text_file;
 pub mod uninstall;
 mod unsaved;
-mod vendored;
 mod walk;
 mod working_tree;
 
@@ -53,7 +51,6 @@ pub use change::{
 pub use discovery::{Discovery, Scope, discover, listed_path, settings_root};
 pub use editorconfig::EditorConfigs;
 pub use facts::{FactReader, Facts, keep_scripts_loaded, parse_script};
-pub use generated::has_generated_name;
 pub use git::{History, Hunk, Remote, Repository, checked_out, git_version, state_files};
 pub use hook::manage_hook;
 pub use inventory::{Inventory, ListedScript, Origin};
@@ -66,7 +63,6 @@ pub use scratch::Scratch;
 pub use snapshot::Snapshot;
 pub use text_file::TextFile;
 pub use unsaved::WithUnsaved;
-pub use vendored::looks_vendored;
 pub use working_tree::WorkingTree;
 
 /// The most that is read of any one file that is not YAML.

@@ -37,7 +37,7 @@ impl Link {
         let start = timing.map_or(Start::Function(scope.id()), |it| Start::Root(scope.id(), it));
         let is_shipped = site.configuration().intersects(RELEASE_PLAYERS)
             && site.builds().intersects(RELEASE_PLAYERS)
-            && !cx.project.assembly_of(site.file()).holds_tests;
+            && !cx.project.is_test(site.file());
         let reading = Reading { cx, node: site, scope, only_steady };
         let pace = if is_shipped { pace_within(&reading) } else { Pace::Rare };
         Some(Self { start, site: site.id(), pace })

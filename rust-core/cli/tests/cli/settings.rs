@@ -106,7 +106,7 @@ fn editorconfig_severities_apply_by_path_and_the_settings_outrank_them() {
         let findings = game.review(arguments).findings.into_iter().filter(|it| it.rule == TAG_RULE);
         findings.map(|it| format!("{} {}", it.path, it.severity.as_str())).collect::<Vec<_>>()
     };
-    assert_eq!(found(&[]), ["Assets/A.cs blocker", "Assets/Old/Kept/C.cs minor"]);
+    assert_eq!(found(&[]), ["Assets/A.cs minor", "Assets/Old/Kept/C.cs minor"]);
     assert_eq!(found(&["--select", "all"]), found(&[]));
 
     game.files.write("linesman.toml", "rules.UNT0002 = 'on'");

@@ -38,7 +38,7 @@ pub(super) static RULE: Rule = Rule {
             m_Sprite: <Assets/Hero.png>
         //= after the change
         //- Assets/Art/Hero.png (was Assets/Hero.png)",
-    check: Check::Assets(check),
+    check: Check::OfChange(&Check::Assets(check)),
 };
 
 /// The GUID that an asset had before the change, if no asset has it now and some still use it.

@@ -40,7 +40,7 @@ pub(super) static RULE: Rule = Rule {
         //- Assets/Mover.cs (absent)
         //- Assets/Enemy.prefab
         Enemy:",
-    check: Check::Assets(check),
+    check: Check::OfChange(&Check::Assets(check)),
 };
 
 /// What decides which packages and submodules a project has.

@@ -15,7 +15,7 @@ pub(crate) fn is_shipped<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
             || message().is_some_and(|it| it.timing == Timing::Editor)
     };
     node.builds().intersects(RELEASE_PLAYERS)
-        && !cx.project.assembly_of(node.file()).holds_tests
+        && !cx.project.is_test(node.file())
         && !node.member_declaration().is_some_and(is_tool)
 }
 

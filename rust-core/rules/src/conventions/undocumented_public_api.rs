@@ -37,16 +37,18 @@ const MAX_LISTED: usize = 5;
 
 fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
     let ty = cx.program().enclosing_type(declaration)?;
-    let assembly = cx.project.assembly_of(declaration.file());
     let is_public = std::iter::successors(Some(ty), |it| it.outer())
         .all(|it| it.modifiers().contains(Modifiers::PUBLIC));
-    if !is_public || assembly.holds_tests {
+    if !is_public || cx.project.is_test(declaration.file()) {
         return None;
     }
     let (documented, mut bare): (Vec<_>, Vec<_>) =
         api_of(cx, declaration).partition(|&it| is_documented(it));
     let has_summary = ty.declarations().any(is_documented);
-    if assembly.definition.is_none() && !has_summary && documented.is_empty() {
+    if cx.project.assembly_of(declaration.file()).definition.is_none()
+        && !has_summary
+        && documented.is_empty()
+    {
         return None;
     }
     if !has_summary && ty.declarations().next() == Some(declaration) {

@@ -59,7 +59,7 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     };
     let fault = Fault::new(wiring.whole(), message, suggestion);
     // A test's objects end with the test.
-    let is_test = cx.project.assembly_of(node.file()).holds_tests;
+    let is_test = cx.project.is_test(node.file());
     let fault = if is_test { fault.lowered_to(Severity::Minor) } else { fault };
     let Some(left) = left else { return Some(fault) };
     let fault = fault.with_evidence(left.node, "This subscription is never undone.");

@@ -78,7 +78,7 @@ fn is_exempt<'a>(cx: &Context<'a>, declaration: Node<'a>) -> bool {
     let builds = declaration.builds();
     !builds.intersects(PLAYERS)
         || !builds.intersects(EDITOR)
-        || cx.project.assembly_of(declaration.file()).holds_tests
+        || cx.project.is_test(declaration.file())
         || declaration.attributes().any(|it| it.name().contains("StaticsCleanup"))
 }
 

@@ -51,7 +51,7 @@ fn check<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<Fault<'a>> {
         return None;
     };
     // A test that passes with such an object uses none of what it lacks.
-    let is_test = cx.project.assembly_of(creation.file()).holds_tests;
+    let is_test = cx.project.is_test(creation.file());
     Some(if is_test { fault.lowered_to(Severity::Minor) } else { fault })
 }
 

@@ -35,7 +35,7 @@ pub(super) fn is_set_by_project(cx: &Context<'_>) -> bool {
         };
         let is_fixed = value
             .is_some_and(|value| is_fixed(value) || cx.sole_value(value).is_some_and(is_fixed));
-        is_fixed && !cx.program().file(it.file()).path.contains("Test")
+        is_fixed && !cx.project.is_test(it.file())
     })
 }
 

@@ -1,5 +1,6 @@
-use crate::prelude::*;
 use linesman_csharp::Modifiers;
+
+use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
     id: "disposable-never-disposed",
@@ -107,7 +108,7 @@ fn is_other_disposable<'a>(cx: &Context<'a>, creation: Node<'a>) -> bool {
             .filter_map(|it| it.function()?.body())
             .any(|it| it.size() > 1)
     };
-    let is_test = || cx.program().file(creation.file()).path.contains("Test");
+    let is_test = || cx.project.is_test(creation.file());
     LESSER.iter().any(|it| class.is(it))
         || class.in_library().is_none()
             && class.derives_from("System.IDisposable")

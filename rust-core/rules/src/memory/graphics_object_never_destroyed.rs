@@ -54,7 +54,7 @@ fn check<'a>(cx: &Context<'a>, made: Node<'a>) -> Option<Fault<'a>> {
     } else {
         makes_object(cx, made, MAX_FACTORIES)
     };
-    if !is_new || cx.project.assembly_of(made.file()).holds_tests || wraps_new_texture(cx, made) {
+    if !is_new || cx.project.is_test(made.file()) || wraps_new_texture(cx, made) {
         return None;
     }
     if follows_another(cx, made) {

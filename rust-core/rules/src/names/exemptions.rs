@@ -1,22 +1,9 @@
 //! Reasons why a name that the project lacks may be no fault.
 
 use linesman_csharp::FileId;
+use linesman_unity::FileClass;
 
 use crate::prelude::*;
-
-/// In lower case and without spaces, dashes or underscores.
-const FOREIGN_FOLDERS: [&str; 10] = [
-    "plugins",
-    "standardassets",
-    "thirdparty",
-    "3rdparty",
-    "sample",
-    "samples",
-    "example",
-    "examples",
-    "demo",
-    "demos",
-];
 
 /// Whether the code is written for other projects, is a test, or expects to fail.
 pub(super) fn is_excused<'a>(cx: &Context<'a>, site: Node<'a>) -> bool {
@@ -29,13 +16,9 @@ pub(super) fn is_excused<'a>(cx: &Context<'a>, site: Node<'a>) -> bool {
 
 fn is_own(cx: &Context<'_>, file: FileId) -> bool {
     let path = &cx.program().file(file).path;
-    let is_foreign = |it: &str| {
-        FOREIGN_FOLDERS.contains(&it.to_lowercase().replace([' ', '-', '_'], "").as_str())
-    };
     let is_package = |(end, _)| cx.assets().text(&format!("{}/package.json", &path[..end])).is_ok();
     path.starts_with("Assets/")
-        && !cx.project.assembly_of(file).holds_tests
-        && !path.split('/').any(is_foreign)
+        && cx.project.file_class(file) == FileClass::Team
         && !path.match_indices('/').any(is_package)
 }
 

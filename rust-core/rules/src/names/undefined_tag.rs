@@ -159,8 +159,7 @@ mod tests {
     fn code_for_other_projects_is_clean() {
         let code = r#"bool M() => CompareTag("Boss");"#;
         clean(&RULE, code);
-        for folder in ["Packages/kit", "Assets/Plugins", "Assets/Kit/Samples", "Assets/Third Party"]
-        {
+        for folder in ["Packages/kit", "Assets/Samples/Kit/1.0.0", "Assets/Third Party"] {
             clean(&RULE, &at(&format!("{folder}/Trap.cs"), code));
         }
         clean(&RULE, &at("Assets/Kit/package.json\n{}\n//- Assets/Kit/Code/Trap.cs", code));

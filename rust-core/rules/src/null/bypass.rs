@@ -95,7 +95,7 @@ impl Bypass {
             Cause::Unassigned | Cause::MissingComponent | Cause::Destroyed => true,
         };
         // A test knows its objects, and may be checking for a real null.
-        if !is_likely && cx.project.assembly_of(node.file()).holds_tests {
+        if !is_likely && cx.project.is_test(node.file()) {
             return None;
         }
         let severity = if is_likely { Severity::Major } else { Severity::Minor };

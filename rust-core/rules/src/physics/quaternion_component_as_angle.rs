@@ -66,7 +66,7 @@ fn made_of_degrees<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<Fault<'a>
         is_degrees(cx, it) || it.receiver().is_some_and(|it| is_euler_angles(cx, it))
     };
     let angle = creation.arguments().take(3).filter_map(Node::value).find(is_angle)?;
-    let is_test_data = cx.project.assembly_of(creation.file()).holds_tests;
+    let is_test_data = cx.project.is_test(creation.file());
     if is_test_data || !cx.type_of(creation).is(QUATERNION) {
         return None;
     }

@@ -52,7 +52,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
             || !is_strict && cx.project.class_in(path) == Some(class)
     };
     if !assembly.is_certain
-        || assembly.holds_tests
+        || cx.project.is_test(declaration.file())
         || class.files().any(is_matched)
         || class.files().next() != Some(declaration.file())
     {

@@ -40,7 +40,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
     let builds = class.builds() - OTHER_PLAYER;
     if !builds.intersects(RELEASE_PLAYERS)
         || !builds.intersects(EDITOR)
-        || cx.project.assembly_of(declaration.file()).holds_tests
+        || cx.project.is_test(declaration.file())
     {
         return None;
     }

@@ -38,7 +38,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
     })?;
     if class.derives_from(UNITY_OBJECT)
         || cx.project.serializes_fields_of(class)
-        || cx.project.assembly_of(declaration.file()).holds_tests
+        || cx.project.is_test(declaration.file())
     {
         return None;
     }

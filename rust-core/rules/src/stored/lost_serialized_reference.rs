@@ -43,7 +43,7 @@ pub(super) static RULE: Rule = Rule {
     clean_example: r#"
         [UnityEngine.Scripting.APIUpdating.MovedFrom(false, sourceClassName: "Heal")]
         [Serializable] class Cure { public int amount; }"#,
-    check: Check::Nodes(&[Kind::Class], check),
+    check: Check::OfChange(&Check::Nodes(&[Kind::Class], check)),
 };
 
 /// The parameters of `[MovedFrom]`, in the order of [`identity`].

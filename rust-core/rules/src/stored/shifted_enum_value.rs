@@ -47,7 +47,7 @@ pub(super) static RULE: Rule = Rule {
         //= after the change
         //- Assets/Element.cs
         enum Element { Fire, Ice, Earth }",
-    check: Check::Nodes(&[Kind::Enum], check),
+    check: Check::OfChange(&Check::Nodes(&[Kind::Enum], check)),
 };
 
 /// An enum's members with their numbers.

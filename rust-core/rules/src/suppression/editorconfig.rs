@@ -1,5 +1,6 @@
 //! `dotnet_diagnostic.UNT0008.severity` in an `.editorconfig`.
 
+use linesman_schema::Severity;
 use linesman_schema::protocol::RuleLevel;
 
 use crate::{FileOptions, Rule};
@@ -15,13 +16,15 @@ fn id_in(key: &str) -> Option<&str> {
 
 impl FileOptions {
     /// The level that switches the rule on for this file, the highest if its aliases differ.
+    /// A minor rule stays minor: a compiler's warning does not mean that the game goes wrong.
     pub fn level_of(&self, rule: &Rule) -> Option<RuleLevel> {
         // C#'s own style checks have other defaults than ours, so asking for them is not asking
         // for our rules.
         let unity_ids =
             rule.aliases.iter().filter(|it| !it.starts_with("IDE") && !it.starts_with("CS"));
         let levels = unity_ids.filter_map(|alias| self.level(alias));
-        levels.filter(|&it| it != RuleLevel::Off).min_by_key(|it| it.severity())
+        let level = levels.filter(|&it| it != RuleLevel::Off).min_by_key(|it| it.severity())?;
+        Some(if rule.severity == Severity::Minor { RuleLevel::Minor } else { level })
     }
 
     /// For a rule whose level is set somewhere that outranks `.editorconfig`.
@@ -67,6 +70,11 @@ mod tests {
         assert_eq!(level("UNT0007", &both[..1]), Some(RuleLevel::Minor));
         assert_eq!(level("UNT0008", &both), None);
         assert_eq!(level("UNT0008", &[("UNT0008", "default")]), None);
+    }
+
+    #[test]
+    fn a_minor_rule_is_switched_on_and_stays_minor() {
+        assert_eq!(level("UNT0021", &[("UNT0021", "error")]), Some(RuleLevel::Minor));
     }
 
     #[test]

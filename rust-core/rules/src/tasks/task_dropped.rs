@@ -27,7 +27,7 @@ fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Fault<'a>> {
         statement.value().filter(|it| it.is(Kind::Invocation) && it.name() != "ContinueWith")?;
     let gives_task =
         cx.refers_to(call, "System.Threading.Tasks.Task.Run") || is_task(&cx.type_of(call));
-    if !gives_task || cx.project.assembly_of(call.file()).holds_tests {
+    if !gives_task || cx.project.is_test(call.file()) {
         return None;
     }
     if cx.refers_to(call, "System.Threading.Tasks.Task.Delay") {

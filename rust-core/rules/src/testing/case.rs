@@ -11,12 +11,14 @@ use linesman_unity::{Layout, Project};
 
 use super::fixture::{Names, unmarked};
 use crate::context::Context;
-use crate::rule::{CHANGE, unindent};
+use crate::rule::unindent;
 use crate::{Before, Checked, Checker, FileOptions, Rule, apply_fixes};
 
 const USINGS: &str = "using System; using System.Collections; using System.Collections.Generic; \
     using System.Linq; using UnityEngine; using Object = UnityEngine.Object; \
     using Random = UnityEngine.Random;\n";
+/// Parts the two sides of a change.
+const CHANGE: &str = "\n//= after the change";
 const VERSION_FILE: &str = "ProjectSettings/ProjectVersion.txt";
 const MAX_FIX_ROUNDS: usize = 10;
 
@@ -84,6 +86,15 @@ impl Case {
         Self { files: files.collect(), ..self.clone() }
     }
 
+    pub(super) fn before(&self) -> Option<&Self> {
+        self.before.as_deref()
+    }
+
+    pub(super) fn map_both_sides(&self, change: &dyn Fn(&str) -> String) -> Self {
+        let before = self.before.as_ref().map(|before| before.map_both_sides(change).into());
+        Self { before, ..self.map(|_, text| change(text)) }
+    }
+
     /// Its files, with a `.meta` file for each file and folder that the case does not speak of.
     fn assets(&self) -> InMemory {
         let names = Names { paths: Vec::new(), renames: &self.renames };
@@ -140,14 +151,19 @@ impl Case {
 
     #[track_caller]
     pub(super) fn check(&self, rule: &'static Rule) -> Vec<Finding> {
-        let project = self.project();
+        self.check_in(&self.project(), rule)
+    }
+
+    /// `project` is this case's.
+    #[track_caller]
+    pub(super) fn check_in(&self, project: &Analysis, rule: &'static Rule) -> Vec<Finding> {
         let editorconfig = self.files.iter().filter(|(path, _)| path == ".editorconfig");
         let properties =
             editorconfig.flat_map(|(_, text)| text.lines()).filter_map(|line| line.split_once('='));
         let editorconfig =
             properties.map(|(key, value)| (key.trim().into(), value.trim().into())).collect();
         let options = FileOptions { editorconfig, ..FileOptions::default() };
-        if let Some(unresolved) = unresolved_type(&Context::new(&project, None, &options)) {
+        if let Some(unresolved) = unresolved_type(&Context::new(project, None, &options)) {
             panic!("`{}` does not resolve in:\n{self}", unresolved.text());
         }
         let checker = Checker::new(vec![(rule, rule.severity)]).reaching_everything();
@@ -155,9 +171,9 @@ impl Case {
         let before = old.as_ref().map(|project| Before { project, renames: &self.renames });
         let scripts = project.program().files();
         let in_scripts =
-            scripts.flat_map(|it| checker.check(&project, before, it, &options).findings);
+            scripts.flat_map(|it| checker.check(project, before, it, &options).findings);
         let assets = project.assets().all().filter(|asset| !asset.is_installed());
-        let checked = assets.flat_map(|asset| checker.check_asset(&project, before, asset));
+        let checked = assets.flat_map(|asset| checker.check_asset(project, before, asset));
         // As in a review, a shared cause is reported in the first of its assets.
         let mut causes = BTreeSet::new();
         let in_assets = checked.flat_map(|file| {

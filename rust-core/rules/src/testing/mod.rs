@@ -13,10 +13,12 @@
 //!
 //! Scripts other than `Broken.cs` must parse, and the types that they write must resolve unless
 //! their names hold `Unknown`: otherwise a clean case could pass through a typo. Each fix must parse
-//! and remove its finding, fixing must converge, and CRLF must change nothing.
+//! and remove its finding, fixing must converge, and CRLF must change nothing. Nor must other names
+//! and comments (see [`renaming`]).
 
 mod case;
 mod fixture;
+mod renaming;
 
 use linesman_analysis::Analysis;
 use linesman_schema::{Finding, Safety};
@@ -73,7 +75,8 @@ pub(crate) fn fixed(rule: &'static Rule, safety: Safety, before: &str, after: &s
 #[track_caller]
 pub(crate) fn findings(rule: &'static Rule, case: &str) -> Vec<Finding> {
     let case = Case::parse(case).without_marks();
-    let found = case.check(rule);
+    let project = case.project();
+    let found = case.check_in(&project, rule);
     for finding in &found {
         let is_sentence = |text: &str| text.ends_with(['.', '?']);
         assert!(is_sentence(&finding.message) && is_sentence(&finding.suggestion), "{finding:#?}");
@@ -86,6 +89,7 @@ pub(crate) fn findings(rule: &'static Rule, case: &str) -> Vec<Finding> {
         let after = case.with_fixes(std::slice::from_ref(finding));
         assert!(after.check(rule).len() < found.len(), "the fix leaves its finding:\n{after}");
     }
+    renaming::assert_names_do_not_decide(rule, &case, &project, &found);
     let crlf = case.map(|_, text| text.replace("\r\n", "\n").replace('\n', "\r\n"));
     let places = |all: &[Finding]| {
         all.iter().map(|it| (it.line, it.column, it.fingerprint.clone())).collect::<Vec<_>>()

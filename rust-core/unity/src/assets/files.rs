@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Guid, Head, Yaml};
-use crate::layout::folders_above;
+use crate::layout::{folders_above, split_path};
 
 /// The most that is read of one asset.
 pub const MAX_ASSET_BYTES: u64 = 256 * 1024 * 1024;
@@ -22,6 +22,18 @@ pub trait AssetFiles: Send + Sync {
     fn list(&self) -> Listing;
 
     fn read(&self, path: &str) -> Result<String, Unread>;
+
+    /// The names of the files directly in a folder, without listing the project.
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let files = self.list().files;
+        let inside = files.iter().map(|path| split_path(path)).filter(|it| it.0 == folder);
+        inside.map(|(_, name)| name.to_owned()).collect()
+    }
+
+    /// The name of the project's root folder.
+    fn root_name(&self) -> Option<&str> {
+        None
+    }
 
     /// How many folders the project's root is below that of its git repository, if it is in one.
     fn depth_in_repository(&self) -> Option<usize> {

@@ -101,6 +101,11 @@ impl Assets {
         }
     }
 
+    /// For what the review does not depend on, so that a file that cannot be read is no gap.
+    pub(crate) fn files(&self) -> &dyn AssetFiles {
+        self.files.as_ref()
+    }
+
     /// The text of any file, read anew and without listing the project.
     pub fn text(&self, path: &str) -> Result<String, Unread> {
         self.noted(path, self.files.read(path))

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::UnityVersion;
 
 const PROJECT_VERSION: &str = "ProjectSettings/ProjectVersion.txt";
-const PROJECT_SETTINGS: &str = "ProjectSettings/ProjectSettings.asset";
+pub(crate) const PROJECT_SETTINGS: &str = "ProjectSettings/ProjectSettings.asset";
 const MANIFEST: &str = "Packages/manifest.json";
 const LOCK_FILE: &str = "Packages/packages-lock.json";
 const PACKAGE: &str = "package.json";

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use linesman_csharp::{
-    AssemblyId, Defines, FACTS_FORMAT, LazyScript, Limits, Outline, Refusal, Script,
+    AssemblyId, Defines, FACTS_FORMAT, Header, LazyScript, Limits, Outline, Refusal, Script,
 };
 use linesman_schema::{Cancel, Settings, Source, decode};
 use linesman_unity::Layout;
@@ -18,10 +18,6 @@ pub use self::resident::keep_scripts_loaded;
 use self::resident::{RESIDENT, Record, Resident};
 use crate::cache::{Cache, Part};
 use crate::digest;
-use crate::generated::{HEADER_BYTES, has_generated_header};
-
-/// What else decides the content of a record, so that changing it retires the old ones.
-const OWN_FORMAT: [&str; 2] = [env!("CARGO_PKG_VERSION"), include_str!("../generated.rs")];
 
 pub struct Facts {
     pub has_generated_header: bool,
@@ -71,7 +67,7 @@ impl FactReader {
         cache_folder: Option<&Path>,
         cancel: &Cancel,
     ) -> Self {
-        let format = digest((FACTS_FORMAT, OWN_FORMAT, Limits::default().max_depth));
+        let format = digest((FACTS_FORMAT, Limits::default().max_depth));
         let cache = cache_folder.and_then(|folder| {
             let opened = Cache::open(folder, format);
             opened.inspect_err(|error| tracing::info!(?folder, %error, "no cache")).ok()
@@ -161,7 +157,7 @@ impl FactReader {
         keep: bool,
     ) -> Facts {
         let text = decode(bytes).map(|decoded| decoded.text).map_err(|error| error.to_string());
-        let has_generated_header = text.as_deref().is_ok_and(has_generated_header);
+        let has_generated_header = text.as_deref().is_ok_and(|text| Header::of(text).is_generated);
         let mut is_repeatable = true;
         let script = text.and_then(|text| {
             parser.parse(text).map_err(|refusal| {
@@ -229,14 +225,14 @@ impl Parser {
     }
 
     fn too_large(&self, path: &str, size: u64) -> io::Result<Facts> {
-        let header = decode(&self.source.read(path, HEADER_BYTES as u64)?);
+        let header = decode(&self.source.read(path, Header::BYTES as u64)?);
         let reason = format!(
             "it is {} KB, over the limit of {} KB (`max_script_kb` in {})",
             size.div_ceil(1024),
             self.max_bytes / 1024,
             Settings::FILE_NAME
         );
-        let has_generated_header = header.is_ok_and(|header| has_generated_header(&header.text));
+        let has_generated_header = header.is_ok_and(|it| Header::of(&it.text).is_generated);
         Ok(Facts { has_generated_header, ..Facts::refused(reason) })
     }
 }

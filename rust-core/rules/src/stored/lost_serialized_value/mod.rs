@@ -60,7 +60,7 @@ pub(super) static RULE: Rule = Rule {
             [UnityEngine.Serialization.FormerlySerializedAs("speed")]
             public float moveSpeed;
         }"#,
-    check: Check::Nodes(&[Kind::Declarator, Kind::Property], check),
+    check: Check::OfChange(&Check::Nodes(&[Kind::Declarator, Kind::Property], check)),
 };
 
 /// One field on both sides of a change.
