@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use linesman_analysis::{Analysis, Analyzer};
 use linesman_csharp::{FileId, Kind, Member, Node};
+use linesman_schema::agent::CodeLine;
 use linesman_schema::{LineIndex, Span};
 use linesman_unity::Project;
 use parking_lot::Mutex;
@@ -55,7 +56,7 @@ impl Shown {
     }
 }
 
-pub(crate) fn shortened(line: &str) -> String {
+pub fn shortened(line: &str) -> String {
     cut_short(line, LONGEST_LINE)
 }
 
@@ -64,14 +65,6 @@ pub(crate) fn cut_short(line: &str, max_characters: usize) -> String {
         Some((cut, _)) => format!("{}…", &line[..cut]),
         None => line.to_owned(),
     }
-}
-
-/// One line of a file that may be sent.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-pub(crate) struct Place {
-    pub path: String,
-    pub line: u32,
-    pub code: String,
 }
 
 /// The files that have been masked, or found to be withheld. Clones share them.
@@ -125,14 +118,14 @@ impl<'a> Code<'a> {
     }
 
     /// The line on which a node starts.
-    pub(crate) fn place(&self, node: Node<'_>) -> Option<Place> {
+    pub(crate) fn place(&self, node: Node<'_>) -> Option<CodeLine> {
         let file = self.file(node.file())?;
         let line = file.line_of(node.span().start);
-        Some(Place { path: file.path.clone(), line, code: shortened(file.line(line).trim()) })
+        Some(CodeLine { path: file.path.clone(), line, code: shortened(file.line(line).trim()) })
     }
 
     /// A declaration on one line, without its body.
-    pub(crate) fn signature(&self, declaration: Node<'_>) -> Option<Place> {
+    pub(crate) fn signature(&self, declaration: Node<'_>) -> Option<CodeLine> {
         let (file, whole) = (self.file(declaration.file())?, declaration.whole_declaration());
         let mut end = whole.body().map_or(whole.span().end, |body| body.span().start);
         if whole.kind().is_type_declaration() && !whole.is(Kind::Enum) {
@@ -142,7 +135,7 @@ impl<'a> Code<'a> {
         let words = file.text[Span::new(whole.span().start, end).range()].split_whitespace();
         let code = shortened(words.collect::<Vec<_>>().join(" ").trim_end_matches([' ', '=', '>']));
         let line = file.line_of(declaration.name_node().unwrap_or(whole).span().start);
-        Some(Place { path: file.path.clone(), line, code })
+        Some(CodeLine { path: file.path.clone(), line, code })
     }
 
     /// A declaration whole, with line numbers.
@@ -152,7 +145,7 @@ impl<'a> Code<'a> {
     }
 
     /// What scenes and prefabs store in a field, as `name: value`.
-    pub(crate) fn stored_values(&self, field: Member<'a>) -> Vec<Place> {
+    pub(crate) fn stored_values(&self, field: Member<'a>) -> Vec<CodeLine> {
         if self.project.is_serialized(field) != Some(true) {
             return Vec::new();
         }
@@ -166,7 +159,7 @@ impl<'a> Code<'a> {
                 (None, _) => value.text(),
             };
             let code = shortened(&mask(&format!("{}: {value}", stored.name)));
-            Some(Place { path: stored.asset.path().to_owned(), line: stored.line, code })
+            Some(CodeLine { path: stored.asset.path().to_owned(), line: stored.line, code })
         });
         places.collect()
     }

@@ -2,12 +2,12 @@
 //! the log.
 
 use linesman_reports::{anonymise, cut_short};
+use linesman_schema::agent::{CauseDigest, CompileErrorDigest, RunDigest};
 use linesman_schema::{Cause, CompileError, Explanation, Place, UnityRun};
-use serde_json::{Value, json};
 
 use crate::privacy::{Privacy, mask};
 
-pub(crate) struct Digest<'a> {
+pub struct Digest<'a> {
     pub privacy: &'a Privacy,
     /// In each list.
     pub items: usize,
@@ -16,34 +16,37 @@ pub(crate) struct Digest<'a> {
 }
 
 impl Digest<'_> {
-    pub(crate) fn of_run(&self, UnityRun { explanation, run }: &UnityRun) -> Value {
+    pub fn of_run(&self, UnityRun { explanation, run }: &UnityRun) -> RunDigest {
         let changed = run.changed_since_green.iter().flatten();
         let changed = changed.filter(|it| self.privacy.may_send(it)).take(self.items);
-        let mut digest = self.of(explanation, &run.flaky);
-        digest["action"] = run.action.name().into();
-        digest["changed_since_green"] = changed.map(String::as_str).collect();
-        digest
+        RunDigest {
+            action: Some(run.action.name().into()),
+            changed_since_green: Some(changed.cloned().collect()),
+            ..self.of(explanation, &run.flaky)
+        }
     }
 
-    pub(crate) fn of(&self, read: &Explanation, flaky: &[String]) -> Value {
+    pub fn of(&self, read: &Explanation, flaky: &[String]) -> RunDigest {
         let causes = read.causes.iter().filter(|it| self.may_send(it)).take(self.items);
         let causes: Vec<_> = causes.map(|it| self.cause(it, flaky)).collect();
         let errors = read.compile_errors.iter().filter(|it| self.privacy.may_send(&it.path));
         let errors: Vec<_> = errors.take(self.items).map(|it| self.compile_error(it)).collect();
         let left_out = read.causes.len() + read.compile_errors.len() - causes.len() - errors.len();
-        // A summary or a note may quote any file.
-        let unless_private = |text| Some(text).filter(|_| !self.privacy.withholds_files());
+        let may_quote = !self.privacy.withholds_files();
         let notes = read.damage.iter().chain(&read.notes).take(self.items);
-        json!({
-            "outcome": read.outcome,
-            "summary": unless_private(json!(self.short(&read.summary))),
-            "remedy": read.remedy.as_deref().map(|it| self.short(it)),
-            "counts": read.counts,
-            "causes": causes,
-            "compile_errors": errors,
-            "causes_and_errors_left_out": left_out,
-            "notes": unless_private(notes.map(|it| self.name(it)).collect()),
-        })
+        RunDigest {
+            outcome: read.outcome,
+            summary: may_quote.then(|| self.short(&read.summary)),
+            remedy: read.remedy.as_deref().map(|it| self.short(it)),
+            counts: read.counts,
+            causes,
+            compile_errors: errors,
+            causes_and_errors_left_out: left_out,
+            notes: may_quote.then(|| notes.map(|it| self.name(it)).collect()),
+            action: None,
+            changed_since_green: None,
+            run: None,
+        }
     }
 
     /// A cause that names no file may still come from one that is withheld.
@@ -56,24 +59,28 @@ impl Digest<'_> {
         is_known || !self.privacy.withholds_files()
     }
 
-    fn cause(&self, cause: &Cause, flaky: &[String]) -> Value {
+    fn cause(&self, cause: &Cause, flaky: &[String]) -> CauseDigest {
         let at = |it: &Place| self.name(&format!("{}:{} {}", it.path, it.line, it.symbol));
-        let suspects: Vec<_> = cause.suspects.iter().take(2).map(|it| at(&it.place)).collect();
-        json!({
-            "failed_tests": cause.test_count,
-            "first_test": cause.tests.first().map(|it| self.name(it)),
-            "flaky": cause.tests.first().is_some_and(|it| flaky.contains(it)),
-            "message": self.short(&cause.message),
-            "explanation": self.short(&cause.explanation),
-            "product_frame": cause.product_frame.as_ref().map(at),
-            "test_frame": cause.test_frame.as_ref().map(at),
-            "suspects": suspects,
-        })
+        CauseDigest {
+            failed_tests: cause.test_count,
+            first_test: cause.tests.first().map(|it| self.name(it)),
+            flaky: cause.tests.first().is_some_and(|it| flaky.contains(it)),
+            message: self.short(&cause.message),
+            explanation: self.short(&cause.explanation),
+            product_frame: cause.product_frame.as_ref().map(at),
+            test_frame: cause.test_frame.as_ref().map(at),
+            suspects: cause.suspects.iter().take(2).map(|it| at(&it.place)).collect(),
+        }
     }
 
-    fn compile_error(&self, error: &CompileError) -> Value {
+    fn compile_error(&self, error: &CompileError) -> CompileErrorDigest {
         let CompileError { path, line, code, message, .. } = error;
-        json!({"path": self.name(path), "line": line, "code": code, "message": self.short(message)})
+        CompileErrorDigest {
+            path: self.name(path),
+            line: *line,
+            code: code.clone(),
+            message: self.short(message),
+        }
     }
 
     fn short(&self, text: &str) -> String {

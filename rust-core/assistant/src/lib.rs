@@ -2,13 +2,14 @@
 
 pub mod ask;
 mod code;
-mod digest;
+pub mod digest;
 pub mod explain;
 pub mod fix;
-pub mod guest;
 pub mod privacy;
 pub mod prompt;
 pub mod review;
 #[cfg(test)]
 mod testing;
 pub mod tools;
+
+pub use code::shortened;

@@ -73,8 +73,11 @@ fn run(arguments: &Arguments) -> Result<ExitCode> {
         (Command::Review(options), Response::Review(report)) => {
             match format {
                 Format::Gitlab => output::print_json(&code_quality::review(report)),
-                Format::Sarif => output::print_json(&sarif::review(report)),
-                Format::Html => output::print(format, report, || html::review(report)),
+                Format::Sarif => output::print_json(&sarif::review(report, &catalog()?)),
+                Format::Html => {
+                    let catalog = catalog()?;
+                    output::print(format, report, || html::review(report, &catalog))
+                }
                 Format::Markdown => output::print(format, report, || markdown::review(report)),
                 Format::Github => output::print(format, report, || annotations::review(report)),
                 Format::Text | Format::Json => {
@@ -152,7 +155,10 @@ fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 fn ask_engine(arguments: &Arguments) -> Result<Response> {
     // Before the progress line, which would draw over a prompt.
-    let request = arguments.command.request()?;
+    let mut request = arguments.command.request()?;
+    if let Request::Review(review) = &mut request {
+        review.excerpts = matches!(arguments.format, Format::Text | Format::Html);
+    }
     let may_start_unity = matches!(arguments.command, Command::Unity { .. } | Command::Ask(_));
     let cancel = if may_start_unity { unity::cancel_on_interrupt() } else { Cancel::default() };
     let run = |progress: &(dyn Fn(Progress) + Sync)| run_job(request, &cancel, progress);
@@ -173,6 +179,13 @@ fn run_job(
 ) -> Result<Response> {
     let run = || Engine::default().run(request, cancel, progress);
     catch_unwind(AssertUnwindSafe(run)).map_err(|_| bug())?
+}
+
+fn catalog() -> Result<Vec<linesman_schema::RuleInfo>> {
+    match run_job(Request::Rules { rule: None }, &Cancel::default(), &|_| ())? {
+        Response::Rules(list) => Ok(list.rules),
+        _ => Err(bug()),
+    }
 }
 
 fn bug() -> Error {

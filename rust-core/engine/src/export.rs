@@ -20,12 +20,13 @@ pub(crate) fn run(
             ..Advice::default()
         })
     };
-    let review = ReviewRequest { fix: false, ..review };
+    let review = ReviewRequest { fix: false, excerpts: format == ExportFormat::Html, ..review };
     let report = review_with(&review, cancel, progress, (!findings.is_empty()).then_some(earlier))?;
+    let catalog = crate::rules(None)?.rules;
     let text = match format {
-        ExportFormat::Html => html::review(&report),
+        ExportFormat::Html => html::review(&report, &catalog),
         ExportFormat::Markdown => markdown::review(&report),
-        ExportFormat::Sarif => format!("{:#}\n", sarif::review(&report)),
+        ExportFormat::Sarif => format!("{:#}\n", sarif::review(&report, &catalog)),
     };
     Ok(Export { text })
 }

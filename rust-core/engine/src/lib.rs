@@ -1,5 +1,6 @@
 //! The one facade: a request in, events and a response out.
 
+mod agent;
 mod connection;
 mod doctor;
 mod export;
@@ -7,11 +8,9 @@ mod jobs;
 mod log;
 mod model_review;
 mod settings;
-mod source;
 mod uninstall;
 mod unity;
 mod versioning;
-mod visit;
 
 use linesman_assistant::ask::ask;
 use linesman_assistant::explain::explain;
@@ -24,12 +23,6 @@ use linesman_workspace::manage_hook;
 use linesman_workspace::settings::rule_named;
 
 pub use jobs::{Jobs, UnknownJob, Update};
-pub use linesman_csharp::STACK_SIZE;
-pub use linesman_pull::check_repository;
-pub use linesman_review::leave_a_core_free;
-pub use linesman_secrets::mask_secrets;
-pub use linesman_workspace::keep_scripts_loaded;
-pub use visit::{ArchivedRun, Visit};
 
 /// Answers requests, from any number of threads at once.
 #[derive(Debug, Default)]
@@ -38,6 +31,22 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// The stack that a thread needs to run any request.
+    pub const STACK_SIZE: usize = linesman_csharp::STACK_SIZE;
+
+    /// For a process that stays open and has a user to answer, such as the Editor. It leaves a core
+    /// free, and keeps parsed scripts in memory until it falls idle. Then `on_idle` is called.
+    pub fn resident(on_idle: fn()) -> Self {
+        linesman_review::leave_a_core_free();
+        linesman_workspace::keep_scripts_loaded(on_idle);
+        Self::default()
+    }
+
+    /// Whether a repository of this name could be on the forge. Makes no request.
+    pub fn check_repository(forge: &linesman_schema::ForgeAccess, name: &str) -> Result<()> {
+        linesman_pull::check_repository(forge, name)
+    }
+
     /// Returns when the job is done. `progress` is called from the job's own threads.
     pub fn run(
         &self,
@@ -61,9 +70,9 @@ impl Engine {
                 Response::Memory(model_review::feedback(&root, &reactions)?)
             }
             Request::Rules { rule } => Response::Rules(rules(rule.as_deref())?),
-            Request::Source { root, path, staged, line } => {
-                Response::Source(on_workers(|| source::view(&root, &path, staged, line))?)
-            }
+            Request::Source { root, path, staged, line } => Response::Source(on_workers(|| {
+                linesman_review::source_view(&root, &path, staged, line)
+            })?),
             Request::PreviewEdits { root, edits } => {
                 Response::Preview(edits::preview(&root, &edits)?)
             }
@@ -102,6 +111,7 @@ impl Engine {
                 Response::Improved(improved_script(&root, &path, &findings)?)
             }
             Request::Judge(request) => Response::Judgement(judge_merged(request)?),
+            Request::Agent(request) => agent::run(&self.profile, *request, cancel, progress)?,
             Request::Ask(request) => {
                 let run_unity = &|run: &_| unity::run(&self.profile, run, cancel, progress);
                 Response::Answer(ask(&self.profile, &request, run_unity, cancel, progress)?.into())

@@ -20,6 +20,7 @@ use linesman_review::{OpenProject, count, isolated, on_workers};
 use linesman_rules::{Checker, FileOptions};
 use linesman_schema::protocol::Progress;
 use linesman_schema::{Cancel, Cause, ExplainRequest, Explanation, Result, RunOutcome, TraceStep};
+use linesman_workspace::path_in_repository;
 
 use crate::code::{Code, LazyCode};
 use crate::gather::{Gathered, Group};
@@ -50,6 +51,7 @@ pub fn explain(
         progress(Progress::new("Reading results", 0, 0));
         let project = LazyCode::find(request, cancel)?;
         explanation.root = project.root().map(|root| root.to_string_lossy().into_owned());
+        explanation.root_in_repository = project.root().map(path_in_repository).unwrap_or_default();
         let mut gathered = Gathered::new(&project, request.list_tests);
         let inputs = inputs::read(request, cancel, &mut gathered, &mut explanation)?;
         let mut groups = gathered.finish(&mut explanation);

@@ -13,7 +13,7 @@ mod tests;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{ptr, slice};
 
-use linesman_engine::{Engine, Jobs, UnknownJob, keep_scripts_loaded, leave_a_core_free};
+use linesman_engine::{Engine, Jobs, UnknownJob};
 use linesman_schema::protocol::Request;
 use linesman_schema::{Error, ErrorCode};
 use once_cell::sync::Lazy;
@@ -39,11 +39,7 @@ pub const LINESMAN_BAD_REQUEST: i32 = -3;
 pub const LINESMAN_PANIC: i32 = -4;
 
 /// Outlives the host's domain reloads, as the library does.
-static JOBS: Lazy<Jobs> = Lazy::new(|| {
-    leave_a_core_free();
-    keep_scripts_loaded(return_freed_memory);
-    Jobs::new(Engine::default())
-});
+static JOBS: Lazy<Jobs> = Lazy::new(|| Jobs::new(Engine::resident(return_freed_memory)));
 
 /// The `LINESMAN_ABI_VERSION` that the library was built with. Check it before any other call.
 #[unsafe(no_mangle)]

@@ -7,7 +7,7 @@ use crate::inert::plain;
 
 /// GitHub shows the first ten of each level, so the gate's failures come first.
 pub fn review(report: &Report) -> String {
-    let paths = RepositoryPaths::new(&report.root);
+    let paths = RepositoryPaths::new(&report.root_in_repository);
     let failures = report.gate.failures.iter().map(|it| ("error", "Gate failed", it));
     let warnings = report.gate.warnings.iter().map(|it| ("warning", "Gate warning", it));
     let gate = failures.chain(warnings).map(|(level, title, note)| {
@@ -20,7 +20,7 @@ pub fn review(report: &Report) -> String {
 }
 
 pub fn explanation(explanation: &Explanation) -> String {
-    let paths = explanation.root.as_ref().map(RepositoryPaths::new).unwrap_or_default();
+    let paths = RepositoryPaths::new(&explanation.root_in_repository);
     let located = |title: &str, path: &str, line: u32| {
         let mut properties = Vec::from_iter((!path.is_empty()).then(|| ("file", paths.of(path))));
         properties.extend((line > 0).then(|| ("line", line.to_string())));

@@ -8,7 +8,7 @@ use crate::problems::problems;
 
 /// The format has only findings, so a file that was not reviewed is one too.
 pub fn review(report: &Report) -> Value {
-    let paths = RepositoryPaths::new(&report.root);
+    let paths = RepositoryPaths::new(&report.root_in_repository);
     let entry = |check: &str, severity: &str, text: &str, id: &str, path: &str, line: u32| {
         json!({
             "check_name": check,

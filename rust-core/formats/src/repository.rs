@@ -1,25 +1,35 @@
-use std::path::{Path, PathBuf};
-
-use linesman_workspace::{git_root, paths};
+use std::path::Path;
 
 /// Turns a result's paths into those that a forge knows, which start at the git root.
-#[derive(Default)]
 pub struct RepositoryPaths {
-    top: PathBuf,
-    root: PathBuf,
+    root: String,
 }
 
 impl RepositoryPaths {
-    /// `root` is the result's own. Outside a repository, paths stay relative to it.
-    pub fn new(root: impl AsRef<Path>) -> Self {
-        let root = root.as_ref();
-        Self { top: git_root(root).unwrap_or(root).to_owned(), root: root.to_owned() }
+    /// Takes the result's `root_in_repository`.
+    pub fn new(root_in_repository: &str) -> Self {
+        Self { root: root_in_repository.to_owned() }
     }
 
     pub fn of(&self, path: &str) -> String {
-        if self.top == self.root || Path::new(path).has_root() {
-            return path.to_owned();
+        let (mut folder, mut rest) = (self.root.as_str(), path);
+        while let Some(above) = rest.strip_prefix("../").filter(|_| !folder.is_empty()) {
+            (folder, rest) = (folder.rsplit_once('/').map_or("", |(parent, _)| parent), above);
         }
-        paths::relative(&self.top, &paths::resolve(&self.root, path))
+        match (folder, rest) {
+            _ if Path::new(path).has_root() => path.to_owned(),
+            ("", whole) | (whole, "") => whole.to_owned(),
+            _ => format!("{folder}/{rest}"),
+        }
     }
+}
+
+#[test]
+fn paths_start_at_the_git_root() {
+    let paths = RepositoryPaths::new("Games/Moth");
+    let cases = ["Assets/A.cs", "../Kit/B.cs", "../../../C.cs", ""];
+    assert_eq!(
+        cases.map(|it| paths.of(it)),
+        ["Games/Moth/Assets/A.cs", "Games/Kit/B.cs", "../C.cs", "Games/Moth"]
+    );
 }

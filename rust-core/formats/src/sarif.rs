@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use linesman_schema::{Category, Edit, Finding, Fix, Report, Severity};
+use linesman_schema::{Category, Edit, Finding, Fix, Report, RuleInfo, Severity};
 use linesman_secrets::mask_secrets;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -17,8 +17,9 @@ const MAX_EVIDENCE: usize = 100;
 const NOT_IN_A_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
-pub fn review(report: &Report) -> Value {
-    let paths = &RepositoryPaths::new(&report.root);
+/// `catalog` describes the built-in rules.
+pub fn review(report: &Report, catalog: &[RuleInfo]) -> Value {
+    let paths = &RepositoryPaths::new(&report.root_in_repository);
     let mut problems: Vec<_> = problems(report).collect();
     let left_out = problems.drain(MAX_RESULTS.min(problems.len())..).len();
     // The most serious finding of each rule describes it.
@@ -27,7 +28,7 @@ pub fn review(report: &Report) -> Value {
     let driver = json!({
         "name": "Linesman",
         "semanticVersion": env!("CARGO_PKG_VERSION"),
-        "rules": rules.into_values().map(rule).collect::<Value>(),
+        "rules": rules.into_values().map(|it| rule(it, catalog)).collect::<Value>(),
     });
     let notifications = notifications(report, left_out, paths);
     json!({
@@ -44,8 +45,8 @@ pub fn review(report: &Report) -> Value {
 }
 
 /// A model's kinds of finding have no page of their own.
-fn rule(finding: &Finding) -> Value {
-    let info = linesman_rules::find(&finding.rule).map(|rule| rule.info());
+fn rule(finding: &Finding, catalog: &[RuleInfo]) -> Value {
+    let info = catalog.iter().find(|rule| rule.id == finding.rule);
     let explanation = info.as_ref().map_or(&finding.title, |it| &it.explanation);
     let mut rule = json!({
         "id": finding.rule,

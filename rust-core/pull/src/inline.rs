@@ -45,7 +45,8 @@ pub(crate) fn place(
     files_url: &str,
 ) -> Result<Vec<Placed>> {
     let Diff { repository, proposal, changed } = diff;
-    let (paths, page) = (RepositoryPaths::new(&report.root), Page::new(Some(&report.root)));
+    let (paths, page) =
+        (RepositoryPaths::new(&report.root_in_repository), Page::new(&report.root_in_repository));
     let page = page.linking_to(files_url);
     let files = proposed_files(proposal, &proposal.head, &proposal.repository)?;
     let (mut hunks, mut placed, mut commented) = (HashMap::new(), Vec::new(), Vec::new());

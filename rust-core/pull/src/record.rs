@@ -49,7 +49,7 @@ impl Record {
 
     pub(crate) fn after(&self, assessment: &Assessment) -> Self {
         let report = &assessment.report;
-        let paths = RepositoryPaths::new(&report.root);
+        let paths = RepositoryPaths::new(&report.root_in_repository);
         let found = problems(report).map(|it| Seen {
             fingerprint: it.fingerprint.clone(),
             title: it.title.clone(),

@@ -71,13 +71,14 @@ impl<'a> Summary<'a> {
         let is_any_hidden = report.stats.suppressed + report.stats.accepted > 0;
         let fixed_title = if is_any_hidden { "Fixed or silenced" } else { "Fixed" };
         fitted(MAX_BODY_CHARACTERS - self.marker.len(), MAX_ITEMS, |max_items| {
-            let page = |root| Page::new(root).linking_to(&self.files_url).with_max_items(max_items);
+            let page =
+                |root: &str| Page::new(root).linking_to(&self.files_url).with_max_items(max_items);
             let tests = match tests {
                 None => String::new(),
-                Some(Ok(tests)) => page(tests.root.as_deref()).explanation(tests),
+                Some(Ok(tests)) => page(&tests.root_in_repository).explanation(tests),
                 Some(Err(error)) => format!("## Tests: no results\n\n{}\n\n", said(error)),
             };
-            let page = page(Some(&report.root));
+            let page = page(&report.root_in_repository);
             let fixed = self.record.fixed.iter();
             let fixed = fixed.map(|it| format!("~~{}~~ in {}", prose(&it.title), code(&it.path)));
             [
@@ -97,7 +98,7 @@ impl<'a> Summary<'a> {
 
     pub(crate) fn follow_up(&self) -> String {
         let Assessment { head, report, .. } = self.assessment;
-        let verdict = Page::new(None).with_max_items(10).verdict(report);
+        let verdict = Page::new("").with_max_items(10).verdict(report);
         format!(
             "{MARKER} -->\n{verdict}Reviewed at {}. The first review is kept up to date.\n",
             short(head)

@@ -10,6 +10,7 @@ mod check;
 mod coverage;
 pub mod edits;
 mod encoding;
+mod excerpts;
 mod fix;
 mod gate;
 mod improved;
@@ -22,6 +23,7 @@ mod result_cache;
 mod rule_sets;
 mod selection;
 mod shape;
+mod source_view;
 mod whole;
 mod wording;
 mod workers;
@@ -35,7 +37,6 @@ use linesman_workspace::discover;
 use crate::advice::Checked;
 pub use crate::advice::{Advice, Adviser, Assignment, Brief, OldScript};
 pub use crate::baseline::update_baseline;
-pub use crate::change::staged_text;
 pub use crate::fix::parses_as_well;
 pub use crate::gate::{judge_merged, verdict};
 pub use crate::improved::improved_script;
@@ -44,6 +45,7 @@ pub use crate::open::OpenProject;
 use crate::outcome::Outcome;
 use crate::project::ProjectReview;
 use crate::selection::Selection;
+pub use crate::source_view::source_view;
 pub use crate::wording::{count, tally};
 pub use crate::workers::{isolated, leave_a_core_free, on_workers};
 
@@ -101,7 +103,11 @@ pub fn review_with(
                 outcome.add(part, &review.scope.root.path, &found);
             }
             change::account_for_elsewhere(request, &found, &mut outcome)?;
-            Ok(outcome.into_report(&found, started))
+            let mut report = outcome.into_report(&found, started);
+            if request.excerpts {
+                excerpts::add_to(&mut report, &found.base, &projects);
+            }
+            Ok(report)
         };
         if let Some(adviser) = adviser {
             let report = Some(conclude(parts.clone())?.into());

@@ -174,7 +174,7 @@ impl Outcome {
         };
         let texts = account.reviewed().filter_map(|path| {
             let content_hash = account.files[path].content_hash.clone()?;
-            Some(ReviewedText { path: path.to_owned(), content_hash })
+            Some(ReviewedText { path: path.to_owned(), content_hash, excerpt: Vec::new() })
         });
         let Conclusion { gate, verdict, has_problem, summary, approvable } = Conclusion::of(&self);
         let unchecked_files = account.with_status(&Status::Unchecked).count() as u32;
@@ -183,6 +183,7 @@ impl Outcome {
         Report {
             schema: SCHEMA_VERSION,
             root: found.base.to_string_lossy().into_owned(),
+            root_in_repository: linesman_workspace::path_in_repository(&found.base),
             verdict,
             has_problem,
             summary,

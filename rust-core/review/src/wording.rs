@@ -3,21 +3,12 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
+pub use linesman_schema::count;
 use linesman_schema::{Finding, Gate, Settings, Severity};
 
 use crate::account::Status;
 use crate::coverage::Exclusion;
 use crate::outcome::Outcome;
-
-/// A number with its noun: "1 script", "2 fixes".
-pub fn count(number: usize, noun: &str) -> String {
-    let ending = match number {
-        1 => "",
-        _ if noun.ends_with('x') => "es",
-        _ => "s",
-    };
-    format!("{number} {noun}{ending}")
-}
 
 /// "a, b, c and 4 more".
 pub(crate) fn first_few(items: impl IntoIterator<Item = impl Display>) -> String {

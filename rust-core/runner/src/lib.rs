@@ -67,6 +67,7 @@ pub fn run_name(run: &UnityRun) -> Option<&str> {
 fn recalled(root: &Path, summary: archive::Summary, cancel: &Cancel) -> Result<UnityRun> {
     let mut run = summary.result;
     run.explanation.root = Some(root.display().to_string());
+    run.explanation.root_in_repository = linesman_workspace::path_in_repository(root);
     if code::Code::read(root, cancel)?.hash != summary.code {
         run.explanation.notes.push("The project has changed since this run.".to_owned());
     }

@@ -40,6 +40,9 @@ pub struct Explanation {
     pub schema: u32,
     /// The folder that paths are relative to. Null if there is no project at hand.
     pub root: Option<String>,
+    /// The way from the git repository's root to `root`. Empty at that root, and outside a repository.
+    #[serde(default)]
+    pub root_in_repository: String,
     pub outcome: RunOutcome,
     /// One or two sentences.
     pub summary: String,
@@ -74,6 +77,7 @@ impl Explanation {
         Self {
             schema: SCHEMA_VERSION,
             root: None,
+            root_in_repository: String::new(),
             outcome,
             summary: summary.into(),
             remedy: None,

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +32,15 @@ pub struct Finding {
     pub fingerprint: String,
     /// In the baseline, so it counts for neither the gate nor the verdict.
     pub accepted: bool,
+}
+
+impl Finding {
+    /// The lines to underline. A long finding is shown by its first.
+    pub fn marked_lines(&self) -> RangeInclusive<u32> {
+        const MAX_LINES: u32 = 4;
+        let is_short = (self.line..self.line + MAX_LINES).contains(&self.end_line);
+        self.line..=if is_short { self.end_line } else { self.line }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -1,5 +1,6 @@
 //! Findings, reports, requests, settings and text: the vocabulary of every other crate.
 
+pub mod agent;
 mod answer;
 mod baseline;
 mod cancel;
@@ -15,6 +16,7 @@ mod judgement;
 mod model_policy;
 mod model_review;
 mod personal;
+mod plural;
 mod position;
 pub mod protocol;
 mod pull_request;
@@ -57,13 +59,14 @@ pub use personal::{
     ApiKey, Connection, Destination, KeySource, Preference, PreferenceChange, PreferenceValue,
     PreferencesView, Provider,
 };
+pub use plural::count;
 pub use position::{LineIndex, Position, Span};
 pub use pull_request::{
     Delivery, ForgeAccess, ForgeKind, InlineComment, PullReview, PullReviewRequest,
 };
 pub use report::{
-    Gate, GateNote, ModelReport, ModelStatus, NotReviewed, Report, ReviewedText, Stats, TraceStep,
-    Verdict,
+    ExcerptLine, Gate, GateNote, ModelReport, ModelStatus, NotReviewed, Report, ReviewedText,
+    Stats, TraceStep, Verdict,
 };
 pub use rule_info::{RuleInfo, RuleList};
 pub use settings::Settings;

@@ -83,6 +83,8 @@ pub enum Request {
     Unity(UnityRequest),
     /// Gives `unity_run`: the newest in the archive of the project around `root`.
     LatestRun { root: PathBuf },
+    /// A task of a coding agent's. Each says what it gives.
+    Agent(Box<crate::agent::AgentRequest>),
     /// Gives `answer`.
     Ask(AskRequest),
     /// Gives `explanation`.
@@ -145,6 +147,8 @@ pub struct ReviewRequest {
     pub model: ModelUse,
     /// Asks for each script with the fixes of these fingerprints applied, or with all if empty.
     pub improve: Option<Vec<String>>,
+    /// Asks for the lines around each finding, in the report's `texts`.
+    pub excerpts: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -314,6 +318,10 @@ pub enum Response {
     Hook(HookStatus),
     Judgement(Judgement),
     Improved(ImprovedScript),
+    ReviewDigest(Box<crate::agent::ReviewDigest>),
+    RunDigest(Box<crate::agent::RunDigest>),
+    Symbol(Box<crate::agent::SymbolReport>),
+    ArchivedRuns(crate::agent::ArchivedRuns),
 }
 
 /// A file as it is now, cut into lines for display.

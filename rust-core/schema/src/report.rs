@@ -1,7 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ChangeSummary, ContentHash, Finding, ImprovedScript};
+use crate::protocol::Token;
+use crate::{ChangeSummary, ContentHash, Finding, ImprovedScript, LineIndex, Position};
 
 /// The result of a review.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -9,6 +10,9 @@ pub struct Report {
     pub schema: u32,
     /// The folder that every path in the report is relative to.
     pub root: String,
+    /// The way from the git repository's root to `root`. Empty at that root, and outside a repository.
+    #[serde(default)]
+    pub root_in_repository: String,
     pub verdict: Verdict,
     pub has_problem: bool,
     pub summary: String,
@@ -87,6 +91,36 @@ pub enum ModelStatus {
 pub struct ReviewedText {
     pub path: String,
     pub content_hash: ContentHash,
+    /// The lines around its findings and their fixes, in order. Only if the request has `excerpts`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub excerpt: Vec<ExcerptLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ExcerptLine {
+    pub number: u32,
+    /// Without its line ending. A secret is overwritten with `~`, so that columns still hold.
+    pub text: String,
+    /// Whether the line goes on after `text`.
+    pub is_cut: bool,
+    pub tokens: Vec<Token>,
+}
+
+impl ReviewedText {
+    pub fn line(&self, number: u32) -> Option<&ExcerptLine> {
+        self.excerpt
+            .binary_search_by_key(&number, |line| line.number)
+            .ok()
+            .map(|at| &self.excerpt[at])
+    }
+}
+
+impl ExcerptLine {
+    /// Where a column is in `text`. One that was cut off is at the end.
+    pub fn offset(&self, column: u32) -> usize {
+        let offset = LineIndex::new(&self.text).offset(Position { line: 1, column });
+        offset.map_or(self.text.len(), |offset| offset as usize)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -6,15 +6,16 @@ mod workers;
 
 use std::time::Duration;
 
-use linesman_engine::STACK_SIZE;
+use linesman_engine::Engine;
 use linesman_schema::{Cancel, Error, ErrorCode, Result};
 
 /// Runs a server to its end.
 fn block_on(server: impl Future<Output = Result<()>>) -> Result<()> {
     let mut builder = tokio::runtime::Builder::new_current_thread();
-    let runtime = builder.enable_all().thread_stack_size(STACK_SIZE).build().map_err(|error| {
-        Error::new(ErrorCode::Internal, format!("Cannot start the server: {error}."))
-    })?;
+    let runtime =
+        builder.enable_all().thread_stack_size(Engine::STACK_SIZE).build().map_err(|error| {
+            Error::new(ErrorCode::Internal, format!("Cannot start the server: {error}."))
+        })?;
     let outcome = runtime.block_on(server);
     // A read of standard input cannot be interrupted.
     runtime.shutdown_background();

@@ -58,7 +58,7 @@ pub use lfs::{LfsPointer, LfsStore};
 pub use line_coverage::LineCoverage;
 pub use packages::lacks_package;
 pub use read_set::Recording;
-pub use root::{Root, RootKind, git_root};
+pub use root::{Root, RootKind, git_root, path_in_repository};
 pub use scratch::Scratch;
 pub use snapshot::Snapshot;
 pub use text_file::TextFile;

@@ -66,3 +66,8 @@ fn is_project_of(candidate: &Path, folder: &Path) -> bool {
     let is_nested = candidate.iter().any(|name| name == "Assets");
     candidate.join("ProjectSettings").is_dir() || (is_claimed && !is_nested)
 }
+
+/// The way from the root of its git repository to a folder. Empty if it is in none.
+pub fn path_in_repository(folder: &Path) -> String {
+    git_root(folder).map(|top| crate::paths::relative(top, folder)).unwrap_or_default()
+}

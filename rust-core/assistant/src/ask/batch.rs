@@ -89,7 +89,7 @@ impl BatchTools<'_> {
             run.map_err(|error| format!("{error} {}", error.hint.as_deref().unwrap_or("")))?;
         // These keep a result under 2,000 tokens.
         let digest = Digest { privacy: self.privacy, items: 3, text_bytes: 280, name_bytes: 130 };
-        Ok(digest.of_run(&run))
+        Ok(serde_json::json!(digest.of_run(&run)))
     }
 }
 

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 
 use linesman_analysis::EdgeKind;
 use linesman_csharp::{Kind, Member, MemberKind, Node, Symbol};
+use linesman_schema::agent::CodeLine;
 use linesman_unity::Timing;
 
 use super::chunk::{Chunk, members};
-use crate::code::{Code, Place};
+use crate::code::Code;
 
 /// For each member, so that one that is used everywhere does not crowd out the rest.
 const MAX_PLACES: usize = 4;
@@ -84,14 +85,14 @@ impl<'a> Lookup<'a, '_> {
     }
 
     fn signature(&self, declaration: Node<'a>) -> Option<String> {
-        let Place { path, line, code } = self.code.signature(declaration)?;
+        let CodeLine { path, line, code } = self.code.signature(declaration)?;
         Some(format!("{path}:{line}: {code}"))
     }
 
     fn uses(&self, nodes: impl IntoIterator<Item = Node<'a>>) -> Vec<String> {
         let described =
             nodes.into_iter().filter(|&node| !self.is_inside(node)).filter_map(|node| {
-                let Place { path, line, code } = self.code.place(node)?;
+                let CodeLine { path, line, code } = self.code.place(node)?;
                 let member = self.code.project.program().enclosing_member(node)?;
                 Some(format!("{path}:{line}, in {member}: {code}"))
             });
@@ -104,7 +105,7 @@ impl<'a> Lookup<'a, '_> {
         let values =
             self.code.stored_values(field).into_iter().filter(|it| seen.insert(it.code.clone()));
         first_few(
-            values.map(|Place { path, line, code }| format!("{path}:{line}: {code}")).collect(),
+            values.map(|CodeLine { path, line, code }| format!("{path}:{line}: {code}")).collect(),
         )
     }
 }

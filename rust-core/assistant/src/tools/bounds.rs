@@ -7,14 +7,14 @@ use crate::privacy::Privacy;
 const PROJECT_FOLDERS: [&str; 3] = ["Assets", "Packages", "ProjectSettings"];
 
 #[derive(Clone, Copy)]
-pub(crate) struct Bounds<'a> {
+pub struct Bounds<'a> {
     pub root: &'a Root,
     pub privacy: &'a Privacy,
 }
 
 impl Bounds<'_> {
     /// The path as the project spells it. A refusal does not tell whether the file exists.
-    pub(crate) fn admitted(self, path: &str) -> Result<String, String> {
+    pub fn admitted(self, path: &str) -> Result<String, String> {
         let root = &self.root.path;
         let path = paths::relative(root, &paths::resolve(root, &path.replace('\\', "/")));
         // Resolving a network path would already contact its host.

@@ -8,9 +8,10 @@ mod symbols;
 mod tests;
 
 use linesman_review::{OpenProject, on_workers};
+use linesman_schema::agent::{Page, SymbolReport};
 use serde_json::{Value, json};
 
-pub(crate) use self::bounds::Bounds;
+pub use self::bounds::Bounds;
 use crate::code::Code;
 use crate::privacy::Privacy;
 
@@ -122,15 +123,31 @@ impl<'a> Tools<'a> {
             arguments[key].as_str().map(str::trim).ok_or(format!("`{key}` must be a string."))
         };
         let line = |key: &str| arguments[key].as_u64().and_then(|it| u32::try_from(it).ok());
-        let code =
-            Code::new(&self.open.project, self.privacy).within(|it| self.bounds().is_inside(it));
         match tool {
-            Tool::FindSymbol => symbols::find(&code, text("name")?, arguments["body"] == true),
-            Tool::FindReferences => symbols::references(&code, text("name")?),
+            Tool::FindSymbol => {
+                let symbols =
+                    symbols::find(&self.code(), text("name")?, arguments["body"] == true)?;
+                Ok(json!({ "symbols": symbols }))
+            }
+            Tool::FindReferences => Ok(json!(symbols::references(&self.code(), text("name")?)?)),
             Tool::ReadFile => self.read_file(text("path")?, line("line"), line("end_line")),
             Tool::RunRules => self.run_rules(text("path")?),
             Tool::ListDependencies => Ok(self.dependencies()),
         }
+    }
+
+    /// What both tools about a symbol give. The error is a sentence. Call it on the workers.
+    pub fn symbol(&self, name: &str, body: bool) -> Result<SymbolReport, String> {
+        let (code, name) = (self.code(), name.trim());
+        Ok(SymbolReport {
+            symbols: symbols::find(&code, name, body)?,
+            references: symbols::references(&code, name)?,
+        })
+    }
+
+    fn code(&self) -> Code<'a> {
+        let bounds = self.bounds();
+        Code::new(&self.open.project, self.privacy).within(move |it| bounds.is_inside(it))
     }
 
     fn bounds(&self) -> Bounds<'a> {
@@ -138,9 +155,8 @@ impl<'a> Tools<'a> {
     }
 }
 
-/// The first items, and how many more there are.
-fn listed<T: serde::Serialize>(mut items: Vec<T>) -> Value {
+fn listed<T>(mut items: Vec<T>) -> Page<T> {
     let more = items.len().saturating_sub(MAX_ITEMS);
     items.truncate(MAX_ITEMS);
-    json!({ "items": items, "more": more })
+    Page { items, more }
 }

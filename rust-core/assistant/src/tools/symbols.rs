@@ -3,15 +3,19 @@
 use std::collections::BTreeSet;
 
 use linesman_csharp::{Member, MemberKind, Node, Symbol, TypeDef};
-use serde_json::{Value, json};
+use linesman_schema::agent::{CodeLine, Declaration, Page, References};
 
-use super::{Answer, listed};
-use crate::code::{Code, Place, shortened};
+use super::listed;
+use crate::code::{Code, shortened};
 
 const MAX_BODY_LINES: usize = 200;
 const MAX_BODIES: usize = 3;
 
-pub(super) fn find(code: &Code<'_>, name: &str, with_body: bool) -> Answer {
+pub(super) fn find(
+    code: &Code<'_>,
+    name: &str,
+    with_body: bool,
+) -> Result<Page<Declaration>, String> {
     let (types, members) = named(code, name)?;
     let types = types.iter().flat_map(|ty| {
         ty.declarations().map(|part| (ty.full_name().to_owned(), part, ty.members().collect()))
@@ -20,27 +24,33 @@ pub(super) fn find(code: &Code<'_>, name: &str, with_body: bool) -> Answer {
     let mut seen = BTreeSet::new();
     let describe = |(symbol, node, members): (String, Node<'_>, Vec<Member<'_>>)| {
         let place = code.signature(node).filter(|place| seen.insert(place.clone()))?;
-        let Place { path, line, code: signature } = place;
-        let mut found =
-            json!({"symbol": symbol, "path": path, "line": line, "signature": signature});
+        let CodeLine { path, line, code: signature } = place;
+        let mut found = Declaration {
+            symbol,
+            path,
+            line,
+            signature,
+            body: None,
+            body_is_cut: None,
+            members: None,
+        };
         if with_body && seen.len() <= MAX_BODIES {
             let body = code.body(node)?;
             let lines: Vec<_> = body.lines().take(MAX_BODY_LINES).map(shortened).collect();
-            found["body"] = lines.join("\n").into();
-            found["body_is_cut"] = (body.lines().count() > MAX_BODY_LINES).into();
+            found.body = Some(lines.join("\n"));
+            found.body_is_cut = Some(body.lines().count() > MAX_BODY_LINES);
         } else if !members.is_empty() {
             let own = members.iter().filter_map(|it| it.declaration());
             let own = own.filter(|it| it.file() == node.file()).filter_map(|it| code.signature(it));
-            found["members"] = listed(own.map(|it| format!("{}| {}", it.line, it.code)).collect());
+            found.members =
+                Some(listed(own.map(|it| format!("{}| {}", it.line, it.code)).collect()));
         }
         Some(found)
     };
-    Ok(
-        json!({ "symbols": listed(types.chain(members).filter_map(describe).collect::<Vec<Value>>()) }),
-    )
+    Ok(listed(types.chain(members).filter_map(describe).collect()))
 }
 
-pub(super) fn references<'a>(code: &Code<'a>, name: &str) -> Answer {
+pub(super) fn references<'a>(code: &Code<'a>, name: &str) -> Result<References, String> {
     let (types, members) = named(code, name)?;
     let (semantics, assets) = (&code.semantics, code.project.assets());
     let of_types = types.iter().flat_map(|&ty| {
@@ -58,11 +68,11 @@ pub(super) fn references<'a>(code: &Code<'a>, name: &str) -> Answer {
         .chain(methods.flat_map(|method| assets.naming_method(method.name())));
     let users: BTreeSet<_> = users.map(|it| it.path()).filter(|it| code.may_show(it)).collect();
     let stored = members.iter().flat_map(|&member| code.stored_values(member));
-    Ok(json!({
-        "code": listed(Vec::from_iter(uses)),
-        "assets": listed(Vec::from_iter(users)),
-        "stored_values": listed(stored.collect()),
-    }))
+    Ok(References {
+        code: listed(Vec::from_iter(uses)),
+        assets: listed(users.into_iter().map(String::from).collect()),
+        stored_values: listed(stored.collect()),
+    })
 }
 
 /// By a plain or qualified name, among those that are declared in a file that may be shown.

@@ -1,10 +1,10 @@
 //! A fix: its timeline, its question and its final diff.
 
-use linesman_engine::mask_secrets;
 use linesman_schema::protocol::{Applied, DiffLine, FileDiff, LineChange};
 use linesman_schema::{
     FixAttempt, FixQuestion, FixRun, FixState, FixStep, FixStepKind, FixStepStatus,
 };
+use linesman_secrets::mask_secrets;
 
 use super::{BLUE, BOLD, DIM, GREEN, RED, YELLOW, labelled};
 use crate::output::plain;

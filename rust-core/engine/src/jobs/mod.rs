@@ -91,6 +91,7 @@ impl Jobs {
             Request::ContinueFix { .. } => ("continue_fix", &self.batch_runs),
             Request::LatestFix { .. } => ("latest_fix", &self.reads),
             Request::LatestRun { .. } => ("latest_run", &self.reviews),
+            Request::Agent(_) => ("agent", &self.batch_runs),
             Request::Ask(_) => ("ask", &self.models),
             Request::Explain(ref explain) if !explain.no_model => ("explain", &self.models),
             Request::Explain(_) => ("explain", &self.reviews),

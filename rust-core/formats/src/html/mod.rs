@@ -6,22 +6,21 @@ mod source;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use linesman_schema::{Finding, Report};
-use linesman_secrets::mask_secrets;
+use linesman_schema::{Finding, Report, ReviewedText, RuleInfo};
 use serde_json::{Value, json};
 
-use self::source::Source;
 use crate::inert::is_terminal_command;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = concat!(include_str!("page.css"), include_str!("findings.css"));
 const SCRIPT: &str = include_str!("page.js");
 
-pub fn review(report: &Report) -> String {
+/// `catalog` describes the built-in rules. The page shows the code of the report's excerpts.
+pub fn review(report: &Report, catalog: &[RuleInfo]) -> String {
     // The data goes in last, so that nothing in it is taken for a slot.
     PAGE.replacen("/* page.css */", STYLE, 1).replacen("/* page.js */", SCRIPT, 1).replacen(
         "\"review\": null",
-        &format!("\"review\": {}", inert(&data(report))),
+        &format!("\"review\": {}", inert(&data(report, catalog))),
         1,
     )
 }
@@ -39,27 +38,26 @@ fn inert(data: &Value) -> String {
     json
 }
 
-fn data(report: &Report) -> Value {
+fn data(report: &Report, catalog: &[RuleInfo]) -> Value {
     let root = Path::new(&report.root);
     let (mut by_file, mut rules) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
     for finding in &report.findings {
         by_file.entry(&finding.path).or_default().push(finding);
-        let explanation = || linesman_rules::find(&finding.rule).map(|it| it.info().explanation);
+        let explanation =
+            || catalog.iter().find(|it| it.id == finding.rule).map(|it| &it.explanation);
         rules.entry(&finding.rule).or_insert_with(explanation);
     }
-    let hashes: BTreeMap<_, _> = report.texts.iter().map(|it| (&it.path, it)).collect();
+    let texts: BTreeMap<_, _> = report.texts.iter().map(|it| (&it.path, it)).collect();
     let mut files = Vec::from_iter(by_file);
     // A report has its most serious findings first.
     files.sort_by_key(|(_, findings)| findings[0].severity);
     let files = files.into_iter().map(|(path, mut findings)| {
         findings.sort_by_key(|it| (it.line, it.column));
-        let text = hashes.get(path).and_then(|reviewed| source::text(root, reviewed));
-        let masked = text.as_deref().map(mask_secrets);
-        let source = text.as_deref().zip(masked.as_deref()).map(|it| Source::new(path, it.0, it.1));
+        let text = texts.get(path).copied().filter(|text| !text.excerpt.is_empty());
         json!({
             "path": path,
-            "lines": source.as_ref().map(|it| it.excerpts(&findings)),
-            "findings": findings.iter().map(|it| finding(it, source.as_ref())).collect::<Value>(),
+            "lines": text.map(source::lines),
+            "findings": findings.iter().map(|it| finding(it, text)).collect::<Value>(),
         })
     });
     json!({
@@ -78,9 +76,9 @@ fn data(report: &Report) -> Value {
     })
 }
 
-fn finding(finding: &Finding, source: Option<&Source<'_>>) -> Value {
+fn finding(finding: &Finding, text: Option<&ReviewedText>) -> Value {
     let fix = finding.fix.as_ref().map(|fix| {
-        let diff = source.and_then(|it| it.diff(&fix.edits)).unwrap_or_default();
+        let diff = text.and_then(|text| source::diff(text, &fix.edits)).unwrap_or_default();
         json!({"title": fix.title, "safety": fix.safety, "diff": diff})
     });
     json!({
@@ -89,7 +87,7 @@ fn finding(finding: &Finding, source: Option<&Source<'_>>) -> Value {
         "severity": finding.severity,
         "category": finding.category,
         "line": finding.line,
-        "marks": source.and_then(|it| it.marks(finding)).unwrap_or_default(),
+        "marks": text.and_then(|text| source::marks(text, finding)).unwrap_or_default(),
         "symbol": finding.symbol,
         "message": finding.message,
         "suggestion": finding.suggestion,

@@ -4,7 +4,6 @@ mod explanation;
 mod review;
 
 use linesman_schema::{Explanation, Report};
-use linesman_workspace::paths;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 pub use self::review::problems;
@@ -13,13 +12,13 @@ use crate::{RepositoryPaths, inert};
 const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-');
 
 pub fn review(report: &Report) -> String {
-    let page = Page::new(Some(&report.root));
+    let page = Page::new(&report.root_in_repository);
     let findings = page.findings("Findings", problems(report));
     [page.verdict(report), findings, page.praise(report), page.gaps(report)].concat()
 }
 
 pub fn explanation(explanation: &Explanation) -> String {
-    Page::new(explanation.root.as_deref()).explanation(explanation)
+    Page::new(&explanation.root_in_repository).explanation(explanation)
 }
 
 /// Writes the parts of a page about one result. Each part ends in a blank line, or is empty.
@@ -31,9 +30,9 @@ pub struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    /// `root` is what the result's paths are relative to.
-    pub fn new(root: Option<&str>) -> Self {
-        let paths = root.map(RepositoryPaths::new).unwrap_or_default();
+    /// Takes the result's `root_in_repository`.
+    pub fn new(root_in_repository: &str) -> Self {
+        let paths = RepositoryPaths::new(root_in_repository);
         Self { paths, files_url: None, max_items: usize::MAX }
     }
 
@@ -81,7 +80,9 @@ impl<'a> Page<'a> {
             0 => (inert::code(&path), String::new()),
             _ => (inert::code(&format!("{path}:{line}")), format!("#L{line}")),
         };
-        let is_tracked = !paths::is_outside_root(&path) && !path.contains("Library/PackageCache/");
+        let is_tracked = !path.starts_with("../")
+            && !std::path::Path::new(&path).is_absolute()
+            && !path.contains("Library/PackageCache/");
         match self.files_url.filter(|_| is_tracked && !path.contains(':')) {
             Some(url) => {
                 format!("[{label}]({url}/{}{anchor})", utf8_percent_encode(&path, ESCAPED_IN_LINKS))

@@ -1,6 +1,6 @@
 //! The parts of a review.
 
-use linesman_review::count;
+use linesman_schema::count;
 use linesman_schema::{Finding, FindingSource, ModelStatus, Report, Severity, Verdict};
 
 use super::{Page, sentences};

@@ -36,7 +36,7 @@ impl Scratch {
 
     /// The folder is about to go, and is none of the caller's business.
     pub(super) fn forget(report: &mut Report) {
-        report.root = ".".to_owned();
+        (report.root, report.root_in_repository) = (".".to_owned(), String::new());
     }
 }
 

@@ -6,8 +6,9 @@ mod tools;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use linesman_engine::{ArchivedRun, Engine, Visit};
-use linesman_schema::protocol::Progress;
+use linesman_engine::Engine;
+use linesman_schema::agent::{AgentRequest, AgentTask, ArchivedRun};
+use linesman_schema::protocol::{Progress, Request, Response};
 use linesman_schema::{Cancel, Error, ErrorCode, Failure, Result};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, Implementation,
@@ -19,7 +20,7 @@ use rmcp::service::{
     NotificationContext, RequestContext, ServerInitializeError, SubscriptionContext,
 };
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use self::tools::OFFERS;
@@ -54,9 +55,20 @@ struct Call<'a> {
 }
 
 impl Call<'_> {
-    fn visit(&self) -> Result<Visit<'_>> {
-        let Project { engine, options } = self.project;
-        engine.visit(&options.folder, options.is_local, self.cancel, self.progress)
+    fn run(&self, task: AgentTask) -> Result<Response> {
+        let Options { folder, is_local, .. } = &self.project.options;
+        let request = AgentRequest { folder: folder.clone(), is_local: *is_local, task };
+        self.project.engine.run(Request::Agent(request.into()), self.cancel, self.progress)
+    }
+
+    /// The result as the agent reads it.
+    fn answer(&self, task: AgentTask) -> Result<Value> {
+        match self.run(task)? {
+            Response::ReviewDigest(review) => Ok(json!(review)),
+            Response::RunDigest(run) => Ok(json!(run)),
+            Response::Symbol(symbol) => Ok(json!(symbol)),
+            _ => Err(crate::bug()),
+        }
     }
 }
 
@@ -150,13 +162,16 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Reply<ListResourcesResult> {
         // Clients ask as they start, in any folder. The tools say what is wrong with it.
-        let runs = self.work(&context, |call| call.visit()?.archived_runs()).await;
+        let runs = match self.work(&context, |call| call.run(AgentTask::ListRuns)).await {
+            Ok(Response::ArchivedRuns(archive)) => archive.runs,
+            _ => Vec::new(),
+        };
         let resource = |ArchivedRun { name, action, outcome }| {
             Resource::new(format!("{RUNS}{name}"), name)
                 .with_description(format!("A {action} run with the outcome {}", json!(outcome)))
                 .with_mime_type(JSON)
         };
-        Ok(ListResourcesResult::with_all_items(runs.into_iter().flatten().map(resource).collect()))
+        Ok(ListResourcesResult::with_all_items(runs.into_iter().map(resource).collect()))
     }
 
     async fn list_resource_templates(
@@ -176,7 +191,8 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Reply<ReadResourceResponse> {
         let name = request.uri.strip_prefix(RUNS).unwrap_or_default().to_owned();
-        let run = self.work(&context, move |call| call.visit()?.archived_run(&name)).await;
+        let run =
+            self.work(&context, move |call| call.answer(AgentTask::ArchivedRun { name })).await;
         let run = run.map_err(|error| match error.code {
             ErrorCode::NotFound => ErrorData::resource_not_found(error.message, None),
             _ => ErrorData::internal_error(error.message, None),

@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
+use linesman_schema::agent::AgentTask;
 use linesman_schema::protocol::{Request, Response, ReviewRequest, UnsavedFile};
 use linesman_schema::{
     Category, Change, CompileAction, Error, ErrorCode, ModelUse, Result, TestAction, TestPlatform,
@@ -125,7 +126,7 @@ impl Tool for Review {
             model: if self.use_model { ModelUse::Standard } else { ModelUse::Off },
             ..ReviewRequest::default()
         };
-        call.visit()?.review(request, self.offset)
+        call.answer(AgentTask::Review { review: request, offset: self.offset })
     }
 }
 
@@ -167,7 +168,7 @@ impl Tool for FindSymbol {
         renaming or deleting anything: a text search misses what assets refer to by GUID.";
 
     fn answer(self, call: &Call<'_>) -> Result<Value> {
-        call.visit()?.symbol(&self.name, self.body)
+        call.answer(AgentTask::FindSymbol { name: self.name, body: self.body })
     }
 }
 
@@ -227,12 +228,13 @@ fn run_unity(
     timeout_seconds: Option<NonZeroU32>,
 ) -> Result<Value> {
     let options = &call.project.options;
-    call.visit()?.unity(UnityRequest {
+    let run = UnityRequest {
         clean,
         timeout_seconds: timeout_seconds.map(u32::from),
         no_graphics: options.no_graphics,
         ..UnityRequest::new(&options.folder, action)
-    })
+    };
+    call.answer(AgentTask::Unity { run })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -248,7 +250,7 @@ impl Tool for Explain {
         "Says what went wrong in Unity's output, and at which line of this project.";
 
     fn answer(self, call: &Call<'_>) -> Result<Value> {
-        call.visit()?.explain(self.text)
+        call.answer(AgentTask::Explain { text: self.text })
     }
 }
 
@@ -262,6 +264,6 @@ impl Tool for LatestRun {
         The resource linesman://runs/RUN has more of a run's failures.";
 
     fn answer(self, call: &Call<'_>) -> Result<Value> {
-        call.visit()?.latest_run()
+        call.answer(AgentTask::LatestRun)
     }
 }

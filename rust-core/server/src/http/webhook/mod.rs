@@ -14,7 +14,7 @@ use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::routing::post;
 use axum::{Json, Router};
-use linesman_engine::check_repository;
+use linesman_engine::Engine;
 use linesman_schema::{ApiKey, Error, ErrorCode, ForgeAccess, Result, SCHEMA_VERSION};
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -52,7 +52,7 @@ impl WebhookForge {
         }
         self.repositories.iter().try_for_each(|name| {
             let example = name.strip_suffix("/*").map_or(name.clone(), |it| format!("{it}/any"));
-            check_repository(&self.access, &example)
+            Engine::check_repository(&self.access, &example)
         })
     }
 
@@ -62,7 +62,7 @@ impl WebhookForge {
         let matches = |it: String| {
             it.strip_suffix('*').map_or(it == repository, |owner| repository.starts_with(owner))
         };
-        allowed.any(matches) && check_repository(&self.access, repository).is_ok()
+        allowed.any(matches) && Engine::check_repository(&self.access, repository).is_ok()
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use linesman_engine::{Engine, STACK_SIZE};
+use linesman_engine::Engine;
 use linesman_schema::protocol::{Request, Response};
 use linesman_schema::{
     Delivery, Error, ErrorCode, ModelUse, PullReview, PullReviewRequest, Result,
@@ -43,7 +43,7 @@ pub(super) fn spawn(webhooks: Arc<Webhooks>) -> Result<()> {
             }
         }
     };
-    let started = thread::Builder::new().stack_size(STACK_SIZE).spawn(work);
+    let started = thread::Builder::new().stack_size(Engine::STACK_SIZE).spawn(work);
     started.map(drop).map_err(|error| {
         Error::new(ErrorCode::Internal, format!("Cannot start a worker: {error}."))
     })

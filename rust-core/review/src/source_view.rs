@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use linesman_review::staged_text;
 use linesman_schema::protocol::{SourceLine, SourceView, Token, TokenKind};
 use linesman_schema::{ContentHash, LineIndex, Result, Span};
 use linesman_workspace::{TextFile, paths};
 
+use crate::change::staged_text;
+
 const WINDOW_LINES: u32 = 5000;
 const MAX_LINE_BYTES: usize = 2000;
 
-pub(crate) fn view(root: &Path, path: &str, staged: bool, line: Option<u32>) -> Result<SourceView> {
+pub fn source_view(root: &Path, path: &str, staged: bool, line: Option<u32>) -> Result<SourceView> {
     let text = &if staged {
         staged_text(root, path)?
     } else {
@@ -41,26 +42,29 @@ fn window(text: &str, index: &LineIndex<'_>, middle: u32) -> (u32, Vec<SourceLin
     (first, lines.collect())
 }
 
-/// `tokens` are in order, and may cross lines.
-fn lines(text: &str, index: &LineIndex<'_>, mut tokens: &[(Span, TokenKind)]) -> Vec<SourceLine> {
-    let spans = (1..).map_while(|line| index.line(line));
-    let lines = spans.map(|line| {
-        tokens = &tokens[tokens.partition_point(|(span, _)| span.end <= line.start)..];
-        // Counting on from the last token keeps a minified script linear.
-        let (mut offset, mut column) = (line.start, 1);
-        let mut column_at = |next: u32| {
-            column += text[Span::new(offset, next).range()].encode_utf16().count() as u32;
-            offset = next;
-            column
-        };
-        let on_line = tokens.iter().take_while(|(span, _)| span.start < line.end);
-        let on_line = on_line.map(|&(span, kind)| Token {
-            kind,
-            column: column_at(span.start.max(line.start)),
-            end_column: column_at(span.end.min(line.end)),
-        });
-        let tokens = on_line.filter(|token| token.column < token.end_column).collect();
-        SourceLine { text: text[line.range()].to_owned(), tokens }
+fn lines(text: &str, index: &LineIndex<'_>, tokens: &[(Span, TokenKind)]) -> Vec<SourceLine> {
+    let line = |span: Span| SourceLine {
+        text: text[span.range()].to_owned(),
+        tokens: tokens_on(span, text, tokens),
+    };
+    (1..).map_while(|number| index.line(number)).map(line).collect()
+}
+
+/// `tokens` are the whole text's, in order, and may cross lines.
+pub(crate) fn tokens_on(line: Span, text: &str, tokens: &[(Span, TokenKind)]) -> Vec<Token> {
+    let tokens = &tokens[tokens.partition_point(|(span, _)| span.end <= line.start)..];
+    // Counting on from the last token keeps a minified script linear.
+    let (mut offset, mut column) = (line.start, 1);
+    let mut column_at = |next: u32| {
+        column += text[Span::new(offset, next).range()].encode_utf16().count() as u32;
+        offset = next;
+        column
+    };
+    let on_line = tokens.iter().take_while(|(span, _)| span.start < line.end);
+    let on_line = on_line.map(|&(span, kind)| Token {
+        kind,
+        column: column_at(span.start.max(line.start)),
+        end_column: column_at(span.end.min(line.end)),
     });
-    lines.collect()
+    on_line.filter(|token| token.column < token.end_column).collect()
 }

@@ -1,30 +1,23 @@
-//! What a coding agent, which is someone else's model, may name and see of a project: the same as
-//! our own.
-
-mod findings;
+//! Which project, and which of its files, a coding agent may name.
 
 use std::path::{Path, PathBuf};
 
-use linesman_review::OpenProject;
+use linesman_assistant::privacy::Privacy;
+use linesman_assistant::tools::Bounds;
 use linesman_schema::protocol::ReviewRequest;
-use linesman_schema::{AllowedModels, Cancel, Error, ErrorCode, Explanation, Result, UnityRun};
+use linesman_schema::{AllowedModels, Cancel, Error, ErrorCode, Result};
 use linesman_workspace::{Root, WorkingTree, paths, settings, settings_root};
-use serde_json::{Value, json};
 
-use crate::digest::Digest;
-use crate::privacy::Privacy;
-use crate::tools::{Bounds, Tool, Tools};
-
-pub struct Guest {
+pub(super) struct Sandbox {
     /// Where the agent works, which may be above or below the root.
     folder: PathBuf,
     root: Root,
-    privacy: Privacy,
+    pub privacy: Privacy,
 }
 
-impl Guest {
+impl Sandbox {
     /// Refuses if the team forbids the agent's model. A folder that is in no project is not searched.
-    pub fn admit(folder: &Path, is_local: bool, cancel: &Cancel) -> Result<Self> {
+    pub(super) fn around(folder: &Path, is_local: bool, cancel: &Cancel) -> Result<Self> {
         let folder = paths::absolute(folder)?;
         if !folder.is_dir() || Root::above(&folder).is_none() {
             let message = format!("{} is not a folder of a Unity project.", folder.display());
@@ -44,12 +37,12 @@ impl Guest {
         Ok(Self { folder, root, privacy })
     }
 
-    pub fn root(&self) -> &Path {
+    pub(super) fn root(&self) -> &Path {
         &self.root.path
     }
 
     /// The same review, of this project, if the agent may name all that it names.
-    pub fn confined(&self, mut request: ReviewRequest) -> Result<ReviewRequest> {
+    pub(super) fn confined(&self, mut request: ReviewRequest) -> Result<ReviewRequest> {
         request.paths = request.paths.iter().map(|it| self.admitted(it)).collect::<Result<_>>()?;
         for file in &mut request.unsaved {
             // A manifest or a settings file could name other files.
@@ -63,36 +56,6 @@ impl Guest {
             request.paths.push(file.path.clone());
         }
         Ok(ReviewRequest { directory: self.root.path.clone(), fix: false, ..request })
-    }
-
-    /// Where it is declared, and the code and assets that use it.
-    pub fn symbol(&self, name: &str, body: bool, cancel: &Cancel) -> Result<Value> {
-        let open = OpenProject::around(self.root(), cancel)?;
-        let tools = Tools::new(&open, &self.privacy, &Tool::ALL);
-        let call = |tool: Tool| {
-            cancel.check()?;
-            let answer = tools.call(tool.name(), &json!({"name": name, "body": body}));
-            match answer["error"].as_str() {
-                Some(message) => Err(Error::new(ErrorCode::NotFound, message)),
-                None => Ok(answer),
-            }
-        };
-        let (mut declared, mut used) = (call(Tool::FindSymbol)?, call(Tool::FindReferences)?);
-        used["symbols"] = declared["symbols"].take();
-        Ok(used)
-    }
-
-    /// With up to `items` causes and as many compile errors.
-    pub fn run(&self, run: &UnityRun, items: usize) -> Value {
-        self.digest(items).of_run(run)
-    }
-
-    pub fn explanation(&self, explanation: &Explanation, items: usize) -> Value {
-        self.digest(items).of(explanation, &[])
-    }
-
-    fn digest(&self, items: usize) -> Digest<'_> {
-        Digest { privacy: &self.privacy, items, text_bytes: 600, name_bytes: 300 }
     }
 
     /// An agent at a repository's root names files from there.
@@ -112,7 +75,7 @@ impl Guest {
         })
     }
 
-    fn bounds(&self) -> Bounds<'_> {
+    pub(super) fn bounds(&self) -> Bounds<'_> {
         Bounds { root: &self.root, privacy: &self.privacy }
     }
 }
