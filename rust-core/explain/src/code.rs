@@ -130,6 +130,10 @@ impl Code {
         class.files().next().map_or(FrameOwner::Library, |file| self.owner(file))
     }
 
+    pub(crate) fn is_product(&self, member: Member<'_>) -> bool {
+        self.owner_of_type(member.owner()) == FrameOwner::Product
+    }
+
     pub(crate) fn test_types(&self) -> impl Iterator<Item = TypeDef<'_>> {
         self.program().source_types().filter(|&it| self.owner_of_type(it) == FrameOwner::Test)
     }

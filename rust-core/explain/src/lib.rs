@@ -3,8 +3,8 @@
 mod code;
 mod compile;
 mod diagnosis;
+mod fixtures;
 mod gather;
-mod graph;
 mod inputs;
 mod loops;
 mod nulls;
@@ -24,7 +24,6 @@ use linesman_workspace::path_in_repository;
 
 use crate::code::{Code, LazyCode};
 use crate::gather::{Gathered, Group};
-use crate::graph::Graph;
 pub use crate::related::related_tests;
 pub use crate::survey::Survey;
 use crate::suspects::Changes;
@@ -90,14 +89,14 @@ fn study(
     cancel: &Cancel,
     notes: &mut Vec<String>,
 ) -> Result<()> {
-    let (graph, changes) = (Graph::new(code), Changes::new(code, request, cancel));
+    let (cx, changes) = (&code.open.project.analyzer(), Changes::new(code, request, cancel));
     let checker = Checker::new(code.open.default_rules()?);
     for group in groups.iter_mut().take(MAX_STUDIED) {
         cancel.check()?;
         let studied = isolated("a failure", || {
-            nulls::refine(group, &graph);
-            loops::refine(&mut group.cause, &graph);
-            suspects::name(group, &graph, &changes);
+            nulls::refine(group, cx, code);
+            loops::refine(&mut group.cause, cx, code);
+            suspects::name(group, cx, code, &changes);
             group.cause.snippet =
                 group.cause.place.as_ref().and_then(|it| code.snippet(&it.path, it.line));
             add_findings(&mut group.cause, code, &checker);

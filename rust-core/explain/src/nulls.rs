@@ -1,25 +1,26 @@
 //! Which reference on a line is null, and why, as far as the code shows.
 
-use linesman_csharp::{Kind, Member, MemberKind, Node, Symbol};
+use linesman_analysis::{Analyzer, EdgeKind, sole_result};
+use linesman_csharp::{Kind, Member, Node, Role, Symbol, TypeKind};
 use linesman_reports::TestMode;
 use linesman_schema::{CauseKind, FrameOwner};
+use linesman_unity::Timing;
 
+use crate::code::Code;
+use crate::fixtures::has_attribute;
 use crate::gather::Group;
-use crate::graph::{Graph, START_UP, has_attribute};
 
 const MAX_CANDIDATES: usize = 4;
 
-pub(crate) fn refine(group: &mut Group, graph: &Graph<'_>) {
+pub(crate) fn refine<'a>(group: &mut Group, cx: &Analyzer<'a>, code: &'a Code) {
     let cause = &group.cause;
     let place = cause.place.as_ref().filter(|_| cause.title.contains("NullReferenceException"));
-    let Some(statement) = place.and_then(|place| graph.code.statement_at(place)) else { return };
-    let candidates = dereferenced(statement, graph);
-    let members = || {
-        candidates.iter().filter_map(|&it| graph.semantics.symbol(it).members().first().copied())
-    };
-    let unstarted = members().find_map(|it| skipped_start_up(it, group, graph));
+    let Some(statement) = place.and_then(|place| code.statement_at(place)) else { return };
+    let candidates = dereferenced(cx, statement);
+    let members = || candidates.iter().filter_map(|&it| cx.member(it));
+    let unstarted = members().find_map(|it| skipped_start_up(it, group, cx, code));
     let explanation =
-        unstarted.clone().or_else(|| members().find_map(|it| never_assigned(it, group, graph)));
+        unstarted.clone().or_else(|| members().find_map(|it| never_assigned(it, group, cx, code)));
     if unstarted.is_some() {
         group.cause.kind = CauseKind::AwakeNotRun;
     }
@@ -44,74 +45,65 @@ pub(crate) fn refine(group: &mut Group, graph: &Graph<'_>) {
     }
 }
 
-/// The references whose members the statement uses, without the statements nested below its line.
-fn dereferenced<'a>(statement: Node<'a>, graph: &Graph<'a>) -> Vec<Node<'a>> {
+/// The references that may throw in the statement, without the statements nested below its line.
+fn dereferenced<'a>(cx: &Analyzer<'a>, statement: Node<'a>) -> Vec<Node<'a>> {
     let first_line = statement.text().lines().next().unwrap_or_default().len() as u32;
     let is_on_line = |node: Node<'a>| node.span().start < statement.span().start + first_line;
     let own = statement
         .own_descendants()
         .filter(|&it| is_on_line(it) || it.statement().is_none_or(|it| it == statement));
-    let receivers = own.filter_map(|node| match node.kind() {
-        Kind::MemberAccess | Kind::ElementAccess => node.target(),
-        Kind::Foreach => node.value(),
-        _ => None,
-    });
     let mut found = Vec::<Node<'a>>::new();
-    for receiver in receivers {
-        let symbol = graph.semantics.symbol(receiver);
-        let is_own_object = ["transform", "gameObject"].contains(&receiver.name());
-        let cannot_be_null = matches!(symbol, Symbol::Type(_) | Symbol::Namespace(_))
-            || matches!(receiver.kind(), Kind::This | Kind::Base | Kind::New | Kind::String)
-            || graph.semantics.type_of(receiver).is_value_type()
-            || is_own_object;
-        let is_unknown_type = symbol == Symbol::Unknown
-            && receiver.is(Kind::Name)
-            && receiver.name().starts_with(char::is_uppercase);
-        if !cannot_be_null && !is_unknown_type && !found.iter().any(|it| it.is_same_code(receiver))
-        {
-            found.push(receiver);
+    for value in own.filter(|&it| may_throw(cx, it)) {
+        if !found.iter().any(|it| it.is_same_code(value)) {
+            found.push(value);
         }
     }
     found
 }
 
-/// A sentence, if only a message that EditMode does not send ever sets this member.
+/// The line did throw, so a member that is unknown may be the one.
+fn may_throw<'a>(cx: &Analyzer<'a>, value: Node<'a>) -> bool {
+    let has_unknown_member = value.role() == Role::Target
+        && value
+            .parent()
+            .is_some_and(|it| it.is(Kind::MemberAccess) && cx.symbol(it) == Symbol::Unknown);
+    let is_reference = || match cx.symbol(value) {
+        _ if value.invocation().is_some() => cx.type_of(value).is_kind(TypeKind::Delegate),
+        Symbol::Type(_) | Symbol::Namespace(_) => false,
+        Symbol::Unknown if value.is(Kind::Name) => !value.name().starts_with(char::is_uppercase),
+        _ => !value.is(Kind::Base) && !cx.type_of(value).is_value_type(),
+    };
+    (has_unknown_member || cx.dereference(value).is_some())
+        && is_reference()
+        && !cx.is_never_null(value)
+}
+
+/// A sentence, if a message that EditMode does not send sets this member.
 pub(crate) fn skipped_start_up<'a>(
     member: Member<'a>,
     group: &Group,
-    graph: &Graph<'a>,
+    cx: &Analyzer<'a>,
+    code: &Code,
 ) -> Option<String> {
-    let test_file = group.cause.test_frame.as_ref().and_then(|it| graph.code.file(&it.path));
-    let is_edit_mode =
-        group.mode.map_or(test_file.is_some_and(|it| graph.code.is_editor_only(it)), |it| {
-            it == TestMode::Edit
-        });
-    let variable = stored_behind(member, graph).filter(|_| is_edit_mode)?;
-    let class = variable.owner();
+    let test_file = group.cause.test_frame.as_ref().and_then(|it| code.file(&it.path));
+    let is_edit_mode = group
+        .mode
+        .map_or(test_file.is_some_and(|it| code.is_editor_only(it)), |it| it == TestMode::Edit);
+    let (_, writes) = storage_of(member, cx, code).filter(|_| is_edit_mode)?;
+    let is_set_up = |function| cx.message_of(function).is_some_and(|it| it.timing == Timing::Setup);
+    let path = writes
+        .iter()
+        .find_map(|&it| cx.search_callers(it, EdgeKind::PLAIN, |_| true, is_set_up))?;
+    let message = cx.member(path.origin())?;
     let always = ["ExecuteAlways", "ExecuteInEditMode"];
-    if !class.derives_from("UnityEngine.MonoBehaviour")
-        || class.declarations().any(|it| has_attribute(it, &always))
-    {
-        return None;
-    }
-    let messages = START_UP.iter().filter_map(|name| class.all_members_named(name).next());
-    let runs =
-        |message: Member<'a>, writer| message == writer || graph.uses(message).contains(&writer);
-    let writers = writers_of(variable, graph);
-    let message =
-        messages.into_iter().find(|&it| writers.iter().any(|&writer| runs(it, writer)))?;
     // A test can send the message itself, by reflection or by a plain call.
-    let test_text =
-        test_file.and_then(|it| graph.code.program().script(it)).map_or("", |it| it.text());
-    let is_sent = [
-        format!("\"{}\"", message.name()),
-        format!(".{}(", message.name()),
-        "EnterPlayMode".into(),
-    ]
-    .iter()
-    .any(|it| test_text.contains(it));
-    let is_set_by_test = writers.iter().any(|&writer| graph.owner(writer) == FrameOwner::Test);
-    (!is_sent && !is_set_by_test).then(|| {
+    let test_names =
+        |name| test_file.is_some_and(|it| cx.program().file(it).outline.may_mention(name));
+    let is_done = message.owner().declarations().any(|it| has_attribute(it, &always))
+        || test_names(message.name())
+        || test_names("EnterPlayMode")
+        || writes.iter().any(|it| code.owner(it.file()) == FrameOwner::Test);
+    (!is_done).then(|| {
         format!(
             "`{}` gets its value in `{message}`, which Unity does not call in EditMode. Make this a PlayMode \
              test, or move the set-up into a method that both can call.",
@@ -120,10 +112,15 @@ pub(crate) fn skipped_start_up<'a>(
     })
 }
 
-fn never_assigned<'a>(member: Member<'a>, group: &Group, graph: &Graph<'a>) -> Option<String> {
-    let variable = stored_behind(member, graph).filter(|&it| writers_of(it, graph).is_empty())?;
+fn never_assigned<'a>(
+    member: Member<'a>,
+    group: &Group,
+    cx: &Analyzer<'a>,
+    code: &Code,
+) -> Option<String> {
+    let (variable, _) = storage_of(member, cx, code).filter(|(_, writes)| writes.is_empty())?;
     let name = variable.name();
-    Some(match graph.code.open.project.is_serialized(variable)? {
+    Some(match cx.project.is_serialized(variable)? {
         true if group.cause.tests.is_empty() => {
             format!("Only the Inspector sets `{name}`. Check that it is assigned on this object.")
         }
@@ -135,20 +132,15 @@ fn never_assigned<'a>(member: Member<'a>, group: &Group, graph: &Graph<'a>) -> O
     })
 }
 
-/// The field or automatic property that holds the member's value, if that has no initializer.
-fn stored_behind<'a>(member: Member<'a>, graph: &Graph<'a>) -> Option<Member<'a>> {
-    let stored = match (member.kind(), member.function().and_then(Node::body)) {
-        (MemberKind::Field, _) | (MemberKind::Property, None) => member,
-        (MemberKind::Property, Some(getter)) if getter.is(Kind::Name) => {
-            *graph.uses(member).first()?
-        }
-        _ => return None,
-    };
-    (graph.owner(stored) == FrameOwner::Product && stored.declaration()?.value().is_none())
-        .then_some(stored)
-}
-
-fn writers_of<'a>(variable: Member<'a>, graph: &Graph<'a>) -> Vec<Member<'a>> {
-    let writes = graph.semantics.references(variable).into_iter().filter(|it| it.is_written());
-    writes.filter_map(|node| graph.code.program().enclosing_member(node)).collect()
+/// The product's field or automatic property that holds the member's value, if that has no
+/// initializer, and the writes to it.
+fn storage_of<'a>(
+    member: Member<'a>,
+    cx: &Analyzer<'a>,
+    code: &Code,
+) -> Option<(Member<'a>, Vec<Node<'a>>)> {
+    let variable = cx.storage(member.function().and_then(sole_result).or(member.declaration())?)?;
+    let declaration =
+        variable.declaration().filter(|it| it.value().is_none() && code.is_product(variable))?;
+    Some((variable, cx.mentions_of(declaration).into_iter().filter(|it| it.is_written()).collect()))
 }

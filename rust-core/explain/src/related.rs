@@ -1,10 +1,12 @@
 //! The tests that reach a script.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::HashMap;
 use std::iter::successors;
 use std::path::Path;
 
-use linesman_csharp::{FileId, Kind, Member, Modifiers, Node, Symbol, TypeDef};
+use linesman_analysis::{Analyzer, function_around};
+use linesman_csharp::view::Invocation;
+use linesman_csharp::{FileId, Member, Modifiers, Node, Symbol, TypeDef};
 use linesman_review::on_workers;
 use linesman_schema::{
     Cancel, Error, ErrorCode, RelatedTest, RelatedTests, Result, SCHEMA_VERSION,
@@ -12,7 +14,7 @@ use linesman_schema::{
 use linesman_unity::TEST_ATTRIBUTES;
 
 use crate::code::Code;
-use crate::graph::{Graph, members_with, set_ups_of};
+use crate::fixtures::{TEST_CALLS, members_with, messages_after, set_ups_of};
 
 pub fn related_tests(root: &Path, paths: &[String], cancel: &Cancel) -> Result<RelatedTests> {
     related_to(paths, &Code::load(root, cancel)?, cancel)
@@ -38,11 +40,11 @@ pub(crate) fn related_to(paths: &[String], code: &Code, cancel: &Cancel) -> Resu
     on_workers(|| {
         let tests = tests_of(code);
         let starts = |&(fixture, test)| set_ups_of(fixture).chain([test]);
-        let distances =
-            distances(tests.iter().flat_map(starts), &targets, &Graph::new(code), cancel)?;
+        let ranks = functions_reaching(&code.open.project.analyzer(), code, &targets, cancel)?;
         let related = tests.iter().filter_map(|pair| {
-            let nearest =
-                starts(pair).filter_map(|it| Some((it != pair.1, *distances.get(&it)?))).min()?;
+            let nearest = starts(pair)
+                .filter_map(|it| Some((it != pair.1, *ranks.get(&it.function()?)?)))
+                .min()?;
             Some((nearest, describe(pair.0, pair.1, code)?))
         });
         let mut related: Vec<_> = related.collect();
@@ -59,50 +61,52 @@ pub(crate) fn related_to(paths: &[String], code: &Code, cancel: &Cancel) -> Resu
     })
 }
 
-/// For each member that the starts reach, how many calls lie between it and a target.
-fn distances<'a>(
-    starts: impl Iterator<Item = Member<'a>>,
+/// Each function that runs code of the targets or names one of their types, with a rank that is
+/// lower the more directly it does.
+fn functions_reaching<'a>(
+    cx: &Analyzer<'a>,
+    code: &Code,
     targets: &[FileId],
-    graph: &Graph<'a>,
     cancel: &Cancel,
-) -> Result<HashMap<Member<'a>, u32>> {
-    let (mut waiting, mut seen) = (Vec::from_iter(starts), HashSet::new());
-    let (mut callers, mut nearest) = (HashMap::<_, Vec<_>>::new(), VecDeque::new());
-    let program = graph.code.program();
-    let classes: Vec<_> = program
-        .source_types()
-        .filter(|it| it.files().any(|file| targets.contains(&file)))
-        .collect();
-    // `AddComponent<Door>()` calls nothing of `Door`.
-    let names_target = |node: Node<'a>| {
-        node.is(Kind::Name)
-            && classes.iter().any(|class| class.name() == node.name())
-            && matches!(graph.semantics.symbol(node), Symbol::Type(it) if it.definition().is_some_and(|it| classes.contains(&it)))
+) -> Result<HashMap<Node<'a>, usize>> {
+    let program = cx.program();
+    let mentions_of = |class: TypeDef<'a>| {
+        let is_class = move |&it: &Node<'a>| matches!(cx.symbol(it), Symbol::Type(ty) if ty.definition() == Some(class));
+        cx.mentions(class.name()).filter(is_class)
     };
-    while let Some(member) = waiting.pop() {
+    let classes =
+        || program.source_types().filter(|it| it.files().any(|file| targets.contains(&file)));
+    let uses = classes().flat_map(TypeDef::members).flat_map(|member| cx.references(member));
+    let nodes = targets.iter().flat_map(|&file| program.roots(file)).flat_map(Node::descendants);
+    let mut pending: Vec<_> =
+        classes().flat_map(mentions_of).chain(uses).chain(nodes.filter_map(Node::body)).collect();
+    let mut ranks = HashMap::new();
+    while let Some(node) = pending.pop() {
         cancel.check()?;
-        if !seen.insert(member) {
+        let Some(own) = function_around(node) else { continue };
+        // All that reaches a function which is known has been found with it.
+        if ranks.insert(own, 0).is_some() {
             continue;
         }
-        if member.declarations().any(|it| targets.contains(&it.file())) {
-            nearest.push_front((member, 0));
-        } else if member.declarations().flat_map(Node::descendants).any(names_target) {
-            nearest.push_back((member, 1));
-        }
-        for &used in graph.uses(member).iter() {
-            callers.entry(used).or_default().push(member);
-            waiting.push(used);
+        let reaching = cx.functions_reaching(node, TEST_CALLS, |_| true);
+        for (rank, function) in reaching.into_iter().enumerate() {
+            let is_new = function == own || !ranks.contains_key(&function);
+            ranks.entry(function).and_modify(|it| *it = rank.min(*it)).or_insert(rank);
+            let component = program
+                .enclosing_type(function)
+                .filter(|_| is_new && cx.message_of(function).is_some());
+            let calls = component
+                .into_iter()
+                .flat_map(mentions_of)
+                .filter_map(Node::enclosing::<Invocation<'a>>);
+            pending.extend(
+                calls
+                    .map(|call| call.node)
+                    .filter(|&call| messages_after(cx, code, call).contains(&function)),
+            );
         }
     }
-    let mut distances = HashMap::new();
-    while let Some((member, distance)) = nearest.pop_front() {
-        distances.entry(member).or_insert_with(|| {
-            nearest
-                .extend(callers.remove(&member).into_iter().flatten().map(|it| (it, distance + 1)));
-            distance
-        });
-    }
-    Ok(distances)
+    Ok(ranks)
 }
 
 fn describe(fixture: TypeDef<'_>, test: Member<'_>, code: &Code) -> Option<RelatedTest> {

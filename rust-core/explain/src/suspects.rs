@@ -2,20 +2,19 @@
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 
+use linesman_analysis::{Analyzer, code_of};
 use linesman_csharp::{Kind, Member, MemberKind, Node, TypeDef};
 use linesman_schema::{Cancel, CauseKind, Change, ExplainRequest, FrameOwner, Suspect};
 use linesman_workspace::{Comparer, OldSide, read_text};
 
 use crate::code::Code;
+use crate::fixtures::{TEST_CALLS, messages_after, set_ups_of};
 use crate::gather::Group;
-use crate::graph::{Graph, set_ups_of};
 use crate::nulls;
 
 const MAX_SUSPECTS: usize = 5;
-const MAX_DEPTH: u32 = 6;
-const MAX_REACHED: usize = 400;
 
 pub(crate) struct Changes<'a> {
     code: &'a Code,
@@ -59,16 +58,13 @@ impl<'a> Changes<'a> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Reached<'a> {
-    member: Member<'a>,
-    /// None if the test itself uses it.
-    through: Option<Member<'a>>,
-    depth: u32,
-}
-
-pub(crate) fn name<'a>(group: &mut Group, graph: &Graph<'a>, changes: &Changes<'_>) {
-    let (code, cause) = (graph.code, &mut group.cause);
+pub(crate) fn name<'a>(
+    group: &mut Group,
+    cx: &Analyzer<'a>,
+    code: &'a Code,
+    changes: &Changes<'_>,
+) {
+    let cause = &mut group.cause;
     let Some(fixture) = code.test_types().find(|it| it.full_name() == group.class) else { return };
     let Some(test) = fixture.all_members_named(&group.method).next() else { return };
     cause.place = cause.place.take().or_else(|| code.place_of(test));
@@ -81,13 +77,14 @@ pub(crate) fn name<'a>(group: &mut Group, graph: &Graph<'a>, changes: &Changes<'
     if cause.product_frame.is_some() || is_the_tests_own || is_in_set_up {
         return;
     }
-    let checked = failed.map(|statement| checked_by(statement, graph)).unwrap_or_default();
-    let mut ranked: Vec<_> = reach(test, fixture, failed, graph)
-        .into_iter()
-        .filter_map(|it| rank(it, &checked, graph, changes))
-        .collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
-    cause.suspects = ranked.into_iter().take(MAX_SUSPECTS).map(|(_, suspect)| suspect).collect();
+    let run = TestRun::new(cx, code, test, fixture, failed);
+    let mut ranked: Vec<_> =
+        run.members().into_iter().filter_map(|it| run.rank(it, changes)).collect();
+    ranked.sort_by_key(|it| {
+        Reverse([it.has_changed, it.is_edited, it.is_checked || it.sets.is_some(), it.is_method()])
+    });
+    cause.suspects =
+        ranked.iter().take(MAX_SUSPECTS).filter_map(|it| run.describe(it, changes)).collect();
 
     // Otherwise the test's own line is the one to look at.
     let blames_product =
@@ -98,93 +95,155 @@ pub(crate) fn name<'a>(group: &mut Group, graph: &Graph<'a>, changes: &Changes<'
         cause.place = Some(first.place.clone());
     }
     if cause.kind == CauseKind::Assertion {
-        let unset = checked.iter().find_map(|&it| nulls::skipped_start_up(it, group, graph));
+        let unset = run.checked.iter().find_map(|&it| nulls::skipped_start_up(it, group, cx, code));
         group.cause.explanation.extend(unset.map(|sentence| format!(" {sentence}")));
     }
 }
 
+/// What a test ran before it failed.
+struct TestRun<'c, 'a> {
+    cx: &'c Analyzer<'a>,
+    code: &'a Code,
+    /// The test's own code, from the failed line upwards.
+    own: Vec<Node<'a>>,
+    /// Its set-up methods and all that they and the test run, nearest first.
+    functions: Vec<Node<'a>>,
+    /// The product's members that the failed statement looks at.
+    checked: Vec<Member<'a>>,
+    /// Each member that writes one of those, with the one.
+    writers: Vec<(Member<'a>, Member<'a>)>,
+}
+
+struct Candidate<'a> {
+    member: Member<'a>,
+    has_changed: bool,
+    is_edited: bool,
+    is_checked: bool,
+    /// A member that it writes and the test checks.
+    sets: Option<Member<'a>>,
+}
+
+impl Candidate<'_> {
+    fn is_method(&self) -> bool {
+        self.member.kind() == MemberKind::Method
+    }
+}
+
+impl<'c, 'a> TestRun<'c, 'a> {
+    fn new(
+        cx: &'c Analyzer<'a>,
+        code: &'a Code,
+        test: Member<'a>,
+        fixture: TypeDef<'a>,
+        failed: Option<Node<'a>>,
+    ) -> Self {
+        let body = test.function();
+        let last = failed.filter(|&it| body.is_some_and(|body| body.contains(it)));
+        let end = last.map_or(u32::MAX, |it| it.loops().last().unwrap_or(it).span().end);
+        let mut own: Vec<_> =
+            body.into_iter().flat_map(code_of).filter(|it| it.span().start < end).collect();
+        own.reverse();
+
+        let mut functions: Vec<_> = set_ups_of(fixture).filter_map(Member::function).collect();
+        let mut seen: HashSet<_> = functions.iter().copied().collect();
+        let mut roots: Vec<_> =
+            own.iter().copied().chain(functions.iter().flat_map(|&it| code_of(it))).collect();
+        let is_open = |site: Node<'a>| code.owner(site.file()) != FrameOwner::Library;
+        while !roots.is_empty() {
+            let mut called = cx.functions_run_by(roots.iter().copied(), TEST_CALLS, is_open);
+            called.retain(|&function| seen.insert(function));
+            let nodes = roots.into_iter().chain(called.iter().flat_map(|&it| code_of(it)));
+            let mut sent: Vec<_> = nodes.flat_map(|node| messages_after(cx, code, node)).collect();
+            sent.retain(|&function| seen.insert(function));
+            roots = sent.iter().flat_map(|&it| code_of(it)).collect();
+            functions.extend(called.into_iter().chain(sent));
+        }
+
+        let mut checked = failed.map(|statement| checked_by(cx, statement)).unwrap_or_default();
+        checked.retain(|&member| code.is_product(member));
+        let writers = checked.iter().flat_map(|&variable| {
+            let writes = cx.references(variable).into_iter().filter(|it| it.is_written());
+            writes.filter_map(move |write| Some((cx.program().enclosing_member(write)?, variable)))
+        });
+        Self { cx, code, own, functions, writers: writers.collect(), checked }
+    }
+
+    /// The product's members that ran, and then the fields that they used, each once.
+    fn members(&self) -> Vec<Member<'a>> {
+        let ran = self.functions.iter().filter_map(|&it| self.cx.program().enclosing_member(it));
+        let nodes =
+            self.own.iter().copied().chain(self.functions.iter().flat_map(|&it| code_of(it)));
+        let fields = nodes
+            .filter_map(|it| self.cx.used_member(it))
+            .filter(|it| it.kind() == MemberKind::Field);
+        let mut seen = HashSet::new();
+        ran.chain(fields).filter(|&it| self.code.is_product(it) && seen.insert(it)).collect()
+    }
+
+    /// None for a member with no logic, unless its value was edited.
+    fn rank(&self, member: Member<'a>, changes: &Changes<'_>) -> Option<Candidate<'a>> {
+        let declaration = member.declaration()?;
+        let (has_changed, is_edited) = changes.of(declaration);
+        let has_logic =
+            declaration.descendants().filter_map(Node::body).any(|body| !body.is(Kind::Name));
+        let sets = self.writers.iter().find(|(writer, _)| *writer == member).map(|&(_, it)| it);
+        let is_checked = self.checked.contains(&member);
+        (has_logic || is_edited && declaration.value().is_some()).then_some(Candidate {
+            member,
+            has_changed,
+            is_edited,
+            is_checked,
+            sets,
+        })
+    }
+
+    fn describe(&self, candidate: &Candidate<'a>, changes: &Changes<'_>) -> Option<Suspect> {
+        let Candidate { member, has_changed, is_edited, is_checked, sets } = *candidate;
+        let (cx, program) = (self.cx, self.cx.program());
+        let uses_it = |node: Node<'a>| {
+            let callees = cx.calls_at(node, TEST_CALLS).into_iter().map(|edge| edge.callee);
+            cx.used_member(node) == Some(member)
+                || callees
+                    .chain(messages_after(cx, self.code, node))
+                    .any(|it| program.enclosing_member(it) == Some(member))
+        };
+        let mut note = if self.own.iter().any(|&node| uses_it(node)) {
+            format!("the test {} it", if candidate.is_method() { "calls" } else { "uses" })
+        } else {
+            let caller = self.functions.iter().find(|&&function| code_of(function).any(uses_it))?;
+            format!("the test reaches it through `{}`", program.enclosing_member(*caller)?)
+        };
+        match sets {
+            Some(variable) => {
+                note += &format!(", and it sets `{}`, which the test checks", variable.name())
+            }
+            None if is_checked => note += " and checks the result",
+            None => {}
+        }
+        if has_changed {
+            let subject = if is_edited { "it" } else { "its file" };
+            let since = if changes.since_green.is_some() { "green run" } else { "commit" };
+            note += &format!("; {subject} changed since the last {since}");
+        }
+        Some(Suspect { place: self.code.place_of(member)?, changed: has_changed, note })
+    }
+}
+
 /// What the failed statement looks at: directly, through its local variables, and through getters.
-fn checked_by<'a>(statement: Node<'a>, graph: &Graph<'a>) -> Vec<Member<'a>> {
-    let names = statement.descendants().filter(|it| it.is(Kind::Name));
-    let values =
-        names.filter_map(|name| graph.semantics.sole_value(name)).filter(|it| !it.is(Kind::New));
-    let nodes = [statement].into_iter().chain(values).flat_map(Node::descendants);
-    let mut checked: Vec<_> = nodes.flat_map(|node| graph.used_at(node)).collect();
-    let properties = checked.iter().filter(|it| it.kind() == MemberKind::Property);
-    let behind: Vec<_> = properties.flat_map(|&it| graph.uses(it).to_vec()).collect();
-    checked.extend(behind);
-    checked.retain(|&it| graph.owner(it) == FrameOwner::Product);
-    checked
-}
-
-/// Breadth first, and from the failed line upwards.
-fn reach<'a>(
-    test: Member<'a>,
-    fixture: TypeDef<'a>,
-    failed: Option<Node<'a>>,
-    graph: &Graph<'a>,
-) -> Vec<Reached<'a>> {
-    let Some(body) = test.declaration() else { return Vec::new() };
-    let last_run = failed.filter(|&it| body.contains(it)).map(|it| it.loops().last().unwrap_or(it));
-    let ran = body
+fn checked_by<'a>(cx: &Analyzer<'a>, statement: Node<'a>) -> Vec<Member<'a>> {
+    let values = statement
         .descendants()
-        .filter(|it| last_run.is_none_or(|last| it.span().start < last.span().end));
-    let direct: Vec<_> = ran.flat_map(|node| graph.used_at(node)).collect();
-    let direct = direct.into_iter().rev().map(|member| Reached { member, through: None, depth: 0 });
-    let set_ups = set_ups_of(fixture).map(|member| Reached { member, through: None, depth: 1 });
-    let mut queue: VecDeque<_> = direct.chain(set_ups).collect();
-    let (mut seen, mut reached) = (HashSet::from([test]), Vec::new());
-    while let Some(next) = queue.pop_front().filter(|_| reached.len() < MAX_REACHED) {
-        if next.depth <= MAX_DEPTH && seen.insert(next.member) {
-            let (through, depth) = (Some(next.member), next.depth + 1);
-            queue.extend(graph.uses(next.member).iter().map(|&member| Reached {
-                member,
-                through,
-                depth,
-            }));
-            reached.push(next);
-        }
-    }
-    reached
-}
-
-type Rank = (Reverse<[bool; 4]>, u32);
-
-fn rank<'a>(
-    reached: Reached<'a>,
-    checked: &[Member<'a>],
-    graph: &Graph<'a>,
-    changes: &Changes<'_>,
-) -> Option<(Rank, Suspect)> {
-    let Reached { member, through, depth } = reached;
-    let declaration =
-        member.declaration().filter(|_| graph.owner(member) == FrameOwner::Product)?;
-    let (changed, is_edited) = changes.of(declaration);
-    let has_logic =
-        declaration.descendants().filter_map(Node::body).any(|body| !body.is(Kind::Name));
-    let has_edited_value = is_edited && declaration.value().is_some();
-    if !has_logic && !has_edited_value {
-        return None;
-    }
-    let is_method = member.kind() == MemberKind::Method;
-    let written = checked.iter().find(|&&variable| graph.writes(member, variable));
-    let is_checked = checked.contains(&member);
-    let mut note = match through {
-        Some(caller) => format!("the test reaches it through `{caller}`"),
-        None => format!("the test {} it", if is_method { "calls" } else { "uses" }),
-    };
-    match written {
-        Some(variable) => {
-            note += &format!(", and it sets `{}`, which the test checks", variable.name())
-        }
-        None if is_checked => note += " and checks the result",
-        None => {}
-    }
-    if changed {
-        let subject = if is_edited { "it" } else { "its file" };
-        let since = if changes.since_green.is_some() { "green run" } else { "commit" };
-        note += &format!("; {subject} changed since the last {since}");
-    }
-    let rank = (Reverse([changed, is_edited, written.is_some() || is_checked, is_method]), depth);
-    Some((rank, Suspect { place: graph.code.place_of(member)?, changed, note }))
+        .map(|it| cx.local_origin(it))
+        .filter(|&it| !statement.contains(it) && !it.is(Kind::New));
+    let nodes: Vec<_> = [statement].into_iter().chain(values).flat_map(Node::descendants).collect();
+    let getters = nodes
+        .iter()
+        .filter(|it| !it.is(Kind::Invocation) && !it.is(Kind::New))
+        .filter_map(|&it| cx.callee(it));
+    nodes
+        .iter()
+        .copied()
+        .chain(getters.flat_map(code_of))
+        .filter_map(|it| cx.used_member(it))
+        .collect()
 }

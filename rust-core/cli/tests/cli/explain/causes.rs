@@ -79,6 +79,18 @@ fn an_assertion_names_what_the_test_ran_with_changed_methods_first() {
 }
 
 #[test]
+fn a_changed_collection_is_followed_through_any_number_of_calls() {
+    let swarm = "class Swarm { System.Collections.Generic.HashSet<int> ids;\nvoid Tick() {\nforeach (var id in ids) Hit(id); }\n\
+        void Hit(int id) => Die(id);\nvoid Die(int id) => ids.Remove(id); }";
+    let message = "System.InvalidOperationException : Collection was modified; enumeration";
+    let trace = frame("Swarm.Tick", "Swarm.cs", 3);
+    let explanation =
+        game().with("Assets/Swarm.cs", swarm).explain(&failed("Adds", message, &trace));
+    let text = &explanation.causes[0].explanation;
+    assert!(text.starts_with("`Remove` in `Swarm.Die` changes `ids`"), "{text}");
+}
+
+#[test]
 fn common_messages_are_told_apart() {
     for (message, kind) in [
         ("  Expected: 0.3f\n  But was:  0.300000012f", CauseKind::FloatComparison),
