@@ -114,6 +114,10 @@ views! { |node|
         /// None if it is abstract, partial or extern.
         body: Option<Node<'a>> = node.body(),
     }
+    /// A whole field declaration, with all its variables, or a property.
+    FieldOrProperty(Field | Property) {
+        declared_type: Node<'a> = node.written_type()?,
+    }
     PropertyDeclaration(Property) {
         identifier: Node<'a> = node.name_node()?,
         declared_type: Node<'a> = node.written_type()?,
@@ -136,6 +140,8 @@ views! { |node|
     ExpressionStatement(ExpressionStatement) {
         expression: Node<'a> = node.value()?,
     }
+    /// A statement that computes a value, and may store it.
+    SimpleStatement(ExpressionStatement | LocalDeclaration) {}
     If(If) {
         condition: Node<'a> = node.condition()?,
         then: Node<'a> = node.child(Role::Then)?,

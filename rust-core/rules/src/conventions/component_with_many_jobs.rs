@@ -38,7 +38,7 @@ pub(super) static RULE: Rule = Rule {
             body.AddForce(Vector3.up, ForceMode.Impulse);
             Jumped?.Invoke();
         }"#,
-    check: Check::Nodes(&[Kind::Class], check),
+    check: on!(check),
 };
 
 const MAX_JOBS: usize = 4;
@@ -68,21 +68,21 @@ const JOBS: [(&str, &[&str]); 10] = [
     ("particles", &["ParticleSystem"]),
 ];
 
-fn check<'a>(cx: &Context<'a>, class: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, class: ClassDeclaration<'a>) -> Option<Fault<'a>> {
     let outline = &cx.program().file(class.file()).outline;
     let mentioned = JOBS.iter().filter(|(_, types)| types.iter().any(|it| outline.may_mention(it)));
     let mentioned: Vec<_> = mentioned.collect();
     if mentioned.len() <= MAX_JOBS
-        || !cx.program().enclosing_type(class)?.derives_from("UnityEngine.MonoBehaviour")
+        || !cx.program().enclosing_type(class.node)?.derives_from("UnityEngine.MonoBehaviour")
     {
         return None;
     }
     let jobs =
-        mentioned.iter().filter_map(|(job, types)| Some((*job, first_use(cx, class, types)?)));
+        mentioned.iter().filter_map(|(job, types)| Some((*job, first_use(cx, class.node, types)?)));
     let (names, uses): (Vec<_>, Vec<_>) = jobs.unzip();
     let (last, others) = names.split_last().filter(|_| names.len() > MAX_JOBS)?;
     let message = format!("`{}` handles {} and {last} by itself.", class.name(), others.join(", "));
-    let fault = Fault::new(class.name_node()?, message, "Give each job a component of its own.");
+    let fault = Fault::new(class.identifier, message, "Give each job a component of its own.");
     Some(names.iter().zip(uses).fold(fault, |fault, (job, it)| {
         fault.with_evidence(it, format!("`{}` is for {job}.", it.name()))
     }))

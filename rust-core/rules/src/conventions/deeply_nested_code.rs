@@ -35,13 +35,14 @@ pub(super) static RULE: Rule = Rule {
                     if (prop.childCount == 0) prop.gameObject.SetActive(false);
             }
         }",
-    check: Check::Nodes(&[Kind::Method, Kind::Constructor, Kind::Accessor], check),
+    check: on!(check),
 };
 
 const MAX_LEVELS: usize = 4;
 
-fn check<'a>(_: &Context<'a>, function: Node<'a>) -> Option<Fault<'a>> {
-    let deep = first_too_deep(function.body()?, 0)?;
+fn check<'a>(_: &Context<'a>, function: Function<'a>) -> Option<Fault<'a>> {
+    let is_member = !matches!(function.kind(), Kind::Lambda | Kind::LocalFunction);
+    let deep = is_member.then(|| first_too_deep(function.body, 0))??;
     let keyword = deep.text().split(|it: char| !it.is_ascii_alphabetic()).next()?;
     let message = format!("This `{keyword}` is inside {MAX_LEVELS} other branches and loops.");
     let suggestion = "Leave early with `return` or `continue`, or move the inner part to a method.";

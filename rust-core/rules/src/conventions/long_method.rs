@@ -28,17 +28,14 @@ pub(super) static RULE: Rule = Rule {
         void Start() { BuildFloor(); BuildWalls(); }
         void BuildFloor() { }
         void BuildWalls() { }",
-    check: Check::Nodes(
-        &[Kind::Method, Kind::Constructor, Kind::Accessor, Kind::LocalFunction],
-        check,
-    ),
+    check: on!(check),
 };
 
 const MAX_STATEMENTS: usize = 50;
 
-fn check<'a>(_: &Context<'a>, function: Node<'a>) -> Option<Fault<'a>> {
-    let length = Some(statements_in(function.body()?)).filter(|&it| it > MAX_STATEMENTS)?;
-    let owner = if function.is(Kind::Accessor) { function.parent()? } else { function };
+fn check<'a>(_: &Context<'a>, function: Function<'a>) -> Option<Fault<'a>> {
+    let length = Some(statements_in(function.body)).filter(|&it| it > MAX_STATEMENTS)?;
+    let owner = if function.is(Kind::Accessor) { function.parent()? } else { function.node };
     let message =
         format!("`{}` has {length} statements, too many to take in at once.", owner.name());
     Some(Fault::new(

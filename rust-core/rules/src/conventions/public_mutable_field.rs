@@ -25,18 +25,18 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         [SerializeField] private float speed = 5f;
         public float Speed => speed;",
-    check: Check::Nodes(&[Kind::Declarator], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, declarator: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, declarator: Declarator<'a>) -> Option<Fault<'a>> {
     let modifiers = declarator.modifiers();
-    if !declarator.whole_declaration().is(Kind::Field)
+    if !declarator.is_field()
         || !modifiers.contains(Modifiers::PUBLIC)
         || modifiers.intersects(Modifiers::CONST | Modifiers::READONLY)
     {
         return None;
     }
-    let field = cx.member(declarator)?;
+    let field = cx.member(declarator.node)?;
     if !field.owner().derives_from("UnityEngine.MonoBehaviour") {
         return None;
     }
@@ -49,7 +49,7 @@ fn check<'a>(cx: &Context<'a>, declarator: Node<'a>) -> Option<Fault<'a>> {
         "Make it private, and let other scripts use a property."
     };
     let message = format!("`{name}` is a public field, so any script can change it at any time.");
-    let fault = Fault::new(declarator.name_node()?, message, suggestion);
+    let fault = Fault::new(declarator.identifier, message, suggestion);
     Some(match outside_use(cx, field) {
         Some(user) => fault.with_evidence(user, "This code would have to use the property."),
         None => fault.with_fix(encapsulate(cx, field, declarator, is_serialized)),
@@ -73,23 +73,22 @@ fn outside_use<'a>(cx: &Context<'a>, field: Member<'a>) -> Option<Node<'a>> {
 fn encapsulate<'a>(
     cx: &Context<'a>,
     field: Member<'a>,
-    declarator: Node<'a>,
+    declarator: Declarator<'a>,
     is_serialized: bool,
 ) -> Option<Patch> {
-    let declaration = declarator.whole_declaration();
+    let Declarator { declaration, declared_type: ty, .. } = declarator;
     if declaration.children_of(Kind::Declarator).count() > 1
         || cx.program().files().any(|file| cx.has_uncompiled_mention(file, field.name()))
     {
         return None;
     }
     let text = declaration.script().text();
-    let ty = declaration.written_type()?;
     let public = text[..ty.span().start as usize].rfind("public")?;
     let mut patch = Patch::new(Safety::Review, "Make the field private");
     let mut private = "private".to_owned();
     let is_marked = ["UnityEngine.SerializeField", "UnityEngine.SerializeReference"]
         .iter()
-        .any(|attribute| cx.project.field_attribute(declarator, attribute).is_some());
+        .any(|attribute| cx.project.field_attribute(declarator.node, attribute).is_some());
     if is_serialized && !is_marked {
         let attribute = format!("[{}] ", cx.type_name("UnityEngine.SerializeField", declaration));
         let follows_modifier =
@@ -103,7 +102,7 @@ fn encapsulate<'a>(
     patch = patch.replace(Span::from(public..public + "public".len()), private);
     let Some(property) = free_property_name(cx, field, ty) else { return Some(patch) };
     let modifiers = if field.is_static() { "public static" } else { "public" };
-    let field_name = declarator.name_node()?.text();
+    let field_name = declarator.identifier.text();
     let (offset, separator) = place_after(declaration);
     let code = format!("{separator}{modifiers} {} {property} => {field_name};", ty.text());
     Some(patch.insert(offset, code))

@@ -30,13 +30,14 @@ pub(super) static RULE: Rule = Rule {
             /// <summary>Takes the coins, unless there are too few.</summary>
             public bool Spend(int coins) => coins < 10;
         }",
-    check: Check::Nodes(&[Kind::Class, Kind::Struct, Kind::Interface], check),
+    check: on!(check),
 };
 
 const MAX_LISTED: usize = 5;
 
-fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
-    let ty = cx.program().enclosing_type(declaration)?;
+fn check<'a>(cx: &Context<'a>, declaration: TypeDeclaration<'a>) -> Option<Fault<'a>> {
+    let TypeDeclaration { node: declaration, identifier } = declaration;
+    let ty = cx.program().enclosing_type(declaration).filter(|_| !declaration.is(Kind::Enum))?;
     let is_public = std::iter::successors(Some(ty), |it| it.outer())
         .all(|it| it.modifiers().contains(Modifiers::PUBLIC));
     if !is_public || cx.project.is_test(declaration.file()) {
@@ -59,11 +60,8 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
         [only] => format!("`{}` is public and has no XML summary.", only.name()),
         all => format!("{} public declarations of `{}` have no XML summary.", all.len(), ty.name()),
     };
-    let fault = Fault::new(
-        declaration.name_node()?,
-        message,
-        "Say what each is for in a `/// <summary>` comment.",
-    );
+    let fault =
+        Fault::new(identifier, message, "Say what each is for in a `/// <summary>` comment.");
     Some(bare.iter().take(MAX_LISTED).fold(fault, |fault, &it| {
         fault.with_evidence(it, format!("`{}` has no summary.", it.name()))
     }))

@@ -1,3 +1,4 @@
+use linesman_analysis::{EdgeKind, code_of};
 use linesman_csharp::Modifiers;
 
 use crate::prelude::*;
@@ -32,7 +33,7 @@ pub(super) static RULE: Rule = Rule {
             static void Load() => UnityEditor.EditorApplication.delayCall += () =>
                 logo = UnityEditor.AssetDatabase.LoadAssetAtPath<Texture2D>("Assets/Logo.png");
         }"#,
-    check: Check::Nodes(&[Kind::Method, Kind::Constructor], check),
+    check: on!(check),
 };
 
 /// How the names of `AssetDatabase`'s methods start.
@@ -41,45 +42,39 @@ const OPERATIONS: [&str; 8] =
 const METHOD_MARKS: [&str; 2] =
     ["UnityEditor.InitializeOnLoadMethodAttribute", "UnityEditor.Callbacks.DidReloadScripts"];
 
-fn check<'a>(cx: &Context<'a>, function: Node<'a>) -> Option<Fault<'a>> {
-    if !cx.program().file(function.file()).outline.may_mention("AssetDatabase") {
-        return None;
-    }
+fn check<'a>(cx: &Context<'a>, function: Function<'a>) -> Option<Fault<'a>> {
+    let function = function.node;
     let mark = if function.is(Kind::Method) {
         METHOD_MARKS.iter().find_map(|it| cx.attribute(function, it))?
     } else {
-        let class = cx
-            .program()
-            .enclosing_type(function)
-            .filter(|_| function.modifiers().contains(Modifiers::STATIC))?;
+        let is_static_constructor =
+            function.is(Kind::Constructor) && function.modifiers().contains(Modifiers::STATIC);
+        let class = is_static_constructor.then(|| cx.program().enclosing_type(function))??;
         class
             .declarations()
             .find_map(|it| cx.attribute(it, "UnityEditor.InitializeOnLoadAttribute"))?
     };
-    let operation = calls_in(function).find_map(|call| {
-        let helper = || cx.member(call)?.function().filter(|it| it.file() == call.file());
-        is_operation(cx, call)
-            .then_some(call)
-            .or_else(|| calls_in(helper()?).find(|&it| is_operation(cx, it)))
-    })?;
+    let path = cx.search_callees(
+        code_of(function),
+        EdgeKind::CERTAIN,
+        |_| true,
+        |it| is_operation(cx, it),
+    )?;
     let message = format!(
         "`AssetDatabase.{}` runs while scripts reload, before assets have been imported.",
-        operation.name()
+        path.end.name()
     );
     let suggestion =
         "Move it to `OnPostprocessAllAssets`, or put it off with `EditorApplication.delayCall`.";
     Some(
-        Fault::new(operation, message, suggestion)
+        Fault::along(&path, message, suggestion)
             .with_evidence(mark, "This runs the code on each reload."),
     )
 }
 
-fn calls_in(function: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    function.own_descendants().filter(|it| it.is(Kind::Invocation))
-}
-
 fn is_operation<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
-    OPERATIONS.iter().any(|it| call.name().starts_with(it))
+    call.is(Kind::Invocation)
+        && OPERATIONS.iter().any(|it| call.name().starts_with(it))
         && cx
             .call(call)
             .and_then(|it| it.owner())
@@ -99,7 +94,8 @@ mod tests {
             [InitializeOnLoad] class A
             {
                 static A() { Prepare(); }
-                static void Prepare() { [|AssetDatabase.FindAssets("t:Mesh")|]; AssetDatabase.Refresh(); }
+                static void Prepare() => Scan();
+                static void Scan() { [|AssetDatabase.FindAssets("t:Mesh")|]; AssetDatabase.Refresh(); }
                 [UnityEditor.Callbacks.DidReloadScripts] static void Again() => [|AssetDatabase.Refresh()|];
             }"#,
         );

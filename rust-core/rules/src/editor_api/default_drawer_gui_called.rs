@@ -30,17 +30,17 @@ pub(super) static RULE: Rule = Rule {
                 UnityEditor.EditorGUI.PropertyField(area, value, label, true);
             }
         }",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
 const PLACEHOLDER: &str = "UnityEditor.PropertyDrawer.OnGUI";
 
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
-    if !cx.refers_to(call, PLACEHOLDER) {
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    if !cx.refers_to(call.node, PLACEHOLDER) {
         return None;
     }
     // The engine's own drawers override it, although the table lists none of their members.
-    let drawer = cx.program().enclosing_type(call)?;
+    let drawer = cx.program().enclosing_type(call.node)?;
     let mut bases = drawer.self_and_base_classes();
     bases.find(|it| it.assembly().is_none()).filter(|it| it.is("UnityEditor.PropertyDrawer"))?;
     // Any other call goes to the override of the drawer that it is made on.
@@ -53,9 +53,8 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     };
     let message = "This `OnGUI` draws only the words \"No GUI Implemented\".";
     let suggestion = "Remove the call, or draw the usual field with `EditorGUI.PropertyField`.";
-    let statement =
-        call.statement().filter(|it| it.value() == Some(call) && it.role() == Role::Item);
-    let removal = statement.map(|it| Patch::new(Safety::Review, "Remove the call").delete(it));
+    let statement = call.parent_view::<ExpressionStatement>().filter(|it| it.role() == Role::Item);
+    let removal = statement.map(|it| Patch::new(Safety::Review, "Remove the call").delete(it.node));
     is_placeholder.then(|| Fault::new(call, message, suggestion).with_fix(removal))
 }
 

@@ -24,10 +24,11 @@ pub(super) static RULE: Rule = Rule {
         [SerializeField] bool isFixed;
         void OnValidate() { isFixed = gameObject.isStatic; }
         void Start() { enabled = !isFixed; }",
-    check: Check::Nodes(&[Kind::MemberAccess, Kind::MemberBinding], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, read: MemberAccess<'a>) -> Option<Fault<'a>> {
+    let read = read.node;
     if !cx.refers_to(read, "UnityEngine.GameObject.isStatic") || read.is_written() {
         return None;
     }
@@ -38,14 +39,12 @@ fn check<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Fault<'a>> {
         cx.refers_to(guard.condition, &format!("UnityEngine.Application.{property}"))
     };
     // Passing the flag on to another object decides nothing.
-    let is_copied = read.parent().and_then(Node::left).is_some_and(|it| {
-        it != read && it.name() == "isStatic" && it.is_written() && cx.member(it) == cx.member(read)
-    });
+    let is_copied = read.assigned_to().is_some_and(|target| cx.member(target) == cx.member(read));
     if !read.builds().intersects(builds::RELEASE_PLAYERS)
         || !cx.project.assembly_of(read.file()).is_certain
         || is_copied
         || cx.program().enclosing_member(read).is_some_and(is_editor_message)
-        || read.guards().iter().any(is_in_editor)
+        || cx.guards(read).iter().any(is_in_editor)
     {
         return None;
     }

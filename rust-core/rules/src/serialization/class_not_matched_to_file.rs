@@ -26,20 +26,20 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         //- Assets/Sword.cs
         [CreateAssetMenu] class Sword : ScriptableObject {}",
-    check: Check::Nodes(&[Kind::Class], check),
+    check: on!(check),
 };
 
 /// Up to here the manual says that the names must match.
 const LAST_STRICT_MAJOR: u32 = 2021;
 
-fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, declaration: ClassDeclaration<'a>) -> Option<Fault<'a>> {
     let program = cx.program();
     let path = &program.file(declaration.file()).path;
     let stem = |path: &'a str| path.rsplit('/').next().unwrap_or(path).trim_end_matches(".cs");
     if stem(path) == declaration.name() || declaration.modifiers().contains(Modifiers::ABSTRACT) {
         return None;
     }
-    let class = program.enclosing_type(declaration).filter(|&it| is_attachable(it))?;
+    let class = program.enclosing_type(declaration.node).filter(|&it| is_attachable(it))?;
     let assembly = cx.project.assembly_of(declaration.file());
     let is_strict = cx
         .project
@@ -58,12 +58,12 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
     {
         return None;
     }
-    let has_menu = declaration.attributes().any(|it| {
+    let menu = declaration.attributes().find(|it| {
         it.name() == "CreateAssetMenu"
             || it.name() == "AddComponentMenu"
                 && it.argument(0).is_some_and(|it| it.text() != "\"\"")
     });
-    if !has_menu && (class.subtypes().next().is_some() || is_created_by_code(cx, class)) {
+    if menu.is_none() && (class.subtypes().next().is_some() || is_created_by_code(cx, class)) {
         return None;
     }
     let message = format!(
@@ -72,15 +72,23 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
         stem(path)
     );
     let fault = Fault::new(
-        declaration.name_node()?,
+        declaration.identifier,
         message,
         format!("Put the class in `{}.cs`.", class.name()),
     );
-    let is_in_use = || {
-        let script = cx.assets().guid_of(path).filter(|_| cx.project.class_in(path).is_none());
-        script.is_some_and(|it| !cx.assets().using_script(it).is_empty())
+    let user = || {
+        let script = cx.assets().guid_of(path).filter(|_| cx.project.class_in(path).is_none())?;
+        cx.assets().using_script(script).first().copied()
     };
-    Some(if has_menu || is_in_use() { fault } else { fault.lowered_to(Severity::Minor) })
+    Some(match (menu, menu.is_none().then(user).flatten()) {
+        (Some(menu), _) => {
+            fault.with_evidence(menu, "What is made from this menu entry loses its script.")
+        }
+        (None, Some(asset)) => {
+            fault.with_file_evidence(asset.path(), 1, "This asset uses the file.")
+        }
+        (None, None) => fault.lowered_to(Severity::Minor),
+    })
 }
 
 fn is_attachable(class: TypeDef<'_>) -> bool {

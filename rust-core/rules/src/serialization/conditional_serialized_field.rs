@@ -29,14 +29,14 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         public float speed;
         public Color gizmo;",
-    check: Check::Nodes(&[Kind::Class, Kind::Struct], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, declaration: TypeDeclaration<'a>) -> Option<Fault<'a>> {
     if !declaration.script().has_conditions_in(declaration.span()) {
         return None;
     }
-    let class = cx.program().enclosing_type(declaration)?;
+    let class = cx.program().enclosing_type(declaration.node)?;
     let builds = class.builds() - OTHER_PLAYER;
     if !builds.intersects(RELEASE_PLAYERS)
         || !builds.intersects(EDITOR)

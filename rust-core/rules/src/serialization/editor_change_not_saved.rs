@@ -1,3 +1,4 @@
+use linesman_analysis::EdgeKind;
 use linesman_csharp::TypeDef;
 
 use crate::prelude::*;
@@ -39,50 +40,51 @@ pub(super) static RULE: Rule = Rule {
                 door.speed = UnityEditor.EditorGUILayout.FloatField("Speed", door.speed);
             }
         }"#,
-    check: Check::Nodes(&[Kind::Class, Kind::Declarator], check),
+    check: on!(check_inspector, check_local),
 };
 
-const MARKS: [&str; 4] = ["Undo", "SetDirty", "MarkSceneDirty", "MarkAllScenesDirty"];
+const MARKS: [&str; 3] = ["SetDirty", "MarkSceneDirty", "MarkAllScenesDirty"];
 const APPLIES: [&str; 2] = ["ApplyModifiedProperties", "ApplyModifiedPropertiesWithoutUndo"];
+/// The default Inspector applies what is pending too.
+const DRAWS_DEFAULT: [&str; 2] = ["DrawDefaultInspector", "OnInspectorGUI"];
 
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
-    if node.is(Kind::Declarator) {
-        return unapplied_local(cx, node);
-    }
-    node.child(Role::Base)?;
-    let class =
-        cx.program().enclosing_type(node).filter(|it| it.derives_from("UnityEditor.Editor"))?;
-    let own = || node.descendants().filter(|it| it.type_declaration() == Some(node));
-    if let Some(change) = own().find(|&it| sets_target(cx, it))
-        && !may_call(cx, class, &MARKS)
+fn check_inspector<'a>(cx: &Context<'a>, inspector: ClassDeclaration<'a>) -> Option<Fault<'a>> {
+    inspector.child(Role::Base)?;
+    let class = cx
+        .program()
+        .enclosing_type(inspector.node)
+        .filter(|it| it.derives_from("UnityEditor.Editor"))?;
+    let own = || inspector.descendants().filter(|it| it.type_declaration() == Some(inspector.node));
+    let marks = |call: Node<'a>| {
+        MARKS.contains(&call.name()) || call.receiver().is_some_and(|it| it.name() == "Undo")
+    };
+    if let Some((change, field)) = own().find_map(|it| change_of_target(cx, it.view()?))
+        && !may_call(cx, class, marks)
     {
         let message = format!(
             "Unity is not told that `{}` changes, so the value may not be saved.",
-            excerpt(change.left()?)
+            excerpt(change.left)
         );
-        return Some(Fault::new(
+        let fault = Fault::new(
             change,
             message,
             "Call `Undo.RecordObject` first, or edit it through a `SerializedProperty`.",
+        );
+        return Some(fault.with_evidence(
+            field,
+            "Unity saves this field only once its object is marked as changed.",
         ));
     }
-    let draws = own().any(|it| it.is(Kind::Method) && it.name() == "OnInspectorGUI");
-    let change = own().find(|&it| draws && sets_property(cx, it))?;
-    // The default Inspector applies what is pending too.
-    let applies = own().any(|it| {
-        it.is(Kind::Invocation) && matches!(it.name(), "DrawDefaultInspector" | "OnInspectorGUI")
-    });
-    (!applies && !may_call(cx, class, &APPLIES)).then(|| unapplied(change))
-}
-
-fn unapplied(change: Node<'_>) -> Fault<'_> {
-    let message = format!("`{}` changes a serialized copy that is never applied.", excerpt(change));
-    Fault::new(change, message, "Call `ApplyModifiedProperties` after the change.")
+    let draws = own().find(|it| it.is(Kind::Method) && it.name() == "OnInspectorGUI")?;
+    let change = own().find(|&it| sets_property(cx, it))?;
+    let applies = own().any(|it| it.is(Kind::Invocation) && DRAWS_DEFAULT.contains(&it.name()))
+        || may_call(cx, class, |call| APPLIES.contains(&call.name()));
+    (!applies).then(|| unapplied(change).with_evidence(draws, "Nothing that this runs applies it."))
 }
 
 /// A `new SerializedObject` that stays in its method and is only asked for properties.
-fn unapplied_local<'a>(cx: &Context<'a>, local: Node<'a>) -> Option<Fault<'a>> {
-    let created = local.value().filter(|it| it.is(Kind::New))?.written_type()?;
+fn check_local<'a>(cx: &Context<'a>, local: Declarator<'a>) -> Option<Fault<'a>> {
+    let created = local.initializer?.view::<New>()?.created_type?;
     if created.name() != "SerializedObject"
         || !cx.type_of(created).is("UnityEditor.SerializedObject")
     {
@@ -93,20 +95,31 @@ fn unapplied_local<'a>(cx: &Context<'a>, local: Node<'a>) -> Option<Fault<'a>> {
         |it: Node<'a>| it.parent().is_some_and(|it| matches!(it.name(), "FindProperty" | "Update"));
     let outline = &cx.program().file(local.file()).outline;
     if APPLIES.iter().any(|it| outline.may_mention(it))
-        || !cx.local_uses(local).into_iter().all(only_reads)
+        || !cx.local_uses(local.node).into_iter().all(only_reads)
     {
         return None;
     }
-    let is_its = |it: Node<'a>| {
-        let property = cx.sole_value(it).unwrap_or(it);
-        property.descendants().any(|it| it.is(Kind::Name) && cx.symbol(it) == Symbol::Local(local))
+    let is_its = |property: Node<'a>| {
+        cx.local_origin(property)
+            .views::<Identifier>()
+            .any(|it| cx.symbol(it.node) == Symbol::Local(local.node))
     };
-    let mut changes = function.descendants().filter(|&it| sets_property(cx, it));
-    changes.find(|it| it.left().and_then(Node::receiver).is_some_and(is_its)).map(unapplied)
+    let mut changes = function.views::<Assignment>().filter(|it| sets_property(cx, it.node));
+    let change = changes.find(|it| it.left.receiver().is_some_and(is_its))?;
+    Some(unapplied(change.node).with_evidence(local, "The copy is made here, and goes nowhere."))
 }
 
-/// `door.speed = EditorGUILayout.FloatField(...)`, where `door` is the Inspector's target.
-fn sets_target<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+fn unapplied(change: Node<'_>) -> Fault<'_> {
+    let message = format!("`{}` changes a serialized copy that is never applied.", excerpt(change));
+    Fault::new(change, message, "Call `ApplyModifiedProperties` after the change.")
+}
+
+/// `door.speed = EditorGUILayout.FloatField(...)`, where `door` is the Inspector's target, with the
+/// field's declaration.
+fn change_of_target<'a>(
+    cx: &Context<'a>,
+    change: Assignment<'a>,
+) -> Option<(Assignment<'a>, Node<'a>)> {
     let is_control = |it: Node<'a>| {
         it.is(Kind::Invocation)
             && it.name() != "Foldout"
@@ -114,23 +127,13 @@ fn sets_target<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
                 matches!(it.name(), "EditorGUILayout" | "EditorGUI" | "GUILayout" | "Handles")
             })
     };
-    let is_edited = |it: Node<'a>| {
-        let is_local = matches!(cx.symbol(it), Symbol::Local(_));
-        is_control(it) || is_local && cx.sole_value(it).is_some_and(is_control)
-    };
-    let is_on_click = || node.guards().iter().any(|it| it.holds && is_control(it.condition));
-    let is_target = |it: Node<'a>| {
-        let getter = || cx.member(it)?.function()?.body();
-        let value = cx.sole_value(it).or_else(getter).unwrap_or(it);
-        let uncast = value.value().filter(|_| matches!(value.kind(), Kind::Cast | Kind::As));
-        uncast.is_some_and(|it| cx.refers_to(it, "UnityEditor.Editor.target"))
-    };
-    node.is(Kind::Assignment)
-        && (node.right().is_some_and(|it| it.descendants().any(is_edited)) || is_on_click())
-        && node.left().is_some_and(|field| {
-            field.receiver().is_some_and(is_target)
-                && cx.member(field).is_some_and(|it| cx.project.is_serialized(it) == Some(true))
-        })
+    let object = change.left.receiver()?;
+    let field = cx.member(change.left).filter(|&it| cx.project.is_serialized(it) == Some(true))?;
+    let is_by_user = change.right.descendants().any(|it| is_control(cx.local_origin(it)))
+        || cx.guards(change.node).iter().any(|it| it.holds && is_control(it.condition));
+    let is_target =
+        || cx.origins(object).iter().any(|it| cx.refers_to(it.node, "UnityEditor.Editor.target"));
+    (is_by_user && is_target()).then_some((change, field.declaration()?))
 }
 
 fn sets_property<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
@@ -138,23 +141,27 @@ fn sets_property<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
         (it.name().ends_with("Value") || matches!(it.name(), "enumValueIndex" | "arraySize"))
             && cx.member(it).is_some_and(|it| it.owner().is("UnityEditor.SerializedProperty"))
     };
-    node.is(Kind::Assignment) && node.left().is_some_and(is_value)
+    node.view::<Assignment>().is_some_and(|it| is_value(it.left))
         || node.is(Kind::Invocation)
             && node.name() == "PropertyField"
             && node.receiver().is_some_and(|it| cx.type_of(it).is("UnityEditor.EditorGUILayout"))
 }
 
-/// By the scripts of its bases, its subclasses and the methods that it calls.
-fn may_call<'a>(cx: &Context<'a>, class: TypeDef<'a>, names: &[&str]) -> bool {
-    let calls =
-        class.declarations().flat_map(Node::descendants).filter(|it| it.is(Kind::Invocation));
-    let helpers = calls.filter_map(|it| Some(cx.symbol(it).members().first()?.owner()));
-    let mut files = class
-        .self_and_base_classes()
-        .chain(class.subtypes())
-        .chain(helpers)
-        .flat_map(TypeDef::files);
-    files.any(|file| names.iter().any(|it| cx.program().file(file).outline.may_mention(it)))
+/// In the class, its bases and its subclasses, or in what they run.
+fn may_call<'a>(
+    cx: &Context<'a>,
+    class: TypeDef<'a>,
+    is_wanted: impl Fn(Node<'a>) -> bool,
+) -> bool {
+    let family = class.self_and_base_classes().chain(class.subtypes());
+    let code = family.flat_map(TypeDef::declarations).flat_map(Node::descendants);
+    cx.search_callees(
+        code,
+        EdgeKind::IMMEDIATE,
+        |_| true,
+        |it| it.is(Kind::Invocation) && is_wanted(it),
+    )
+    .is_some()
 }
 
 #[cfg(test)]

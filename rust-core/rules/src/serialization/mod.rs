@@ -3,6 +3,7 @@
 mod class_not_matched_to_file;
 mod conditional_serialized_field;
 mod editor_change_not_saved;
+mod harm;
 mod holders;
 mod self_containing_serialized_class;
 mod serialize_field_without_effect;

@@ -1,4 +1,5 @@
 use linesman_csharp::{Member, TypeDef};
+use rustc_hash::FxHashSet;
 
 use super::holders::{embedded, holder};
 use crate::prelude::*;
@@ -27,15 +28,12 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         [Serializable] class Line { [SerializeReference] public List<Line> replies; }
         class Dialogue : ScriptableObject { public Line first; }",
-    check: Check::Nodes(&[Kind::Class], check),
+    check: on!(check),
 };
 
-/// Every class asks, so the search of one is cut off after this many types.
-const MAX_CONTENTS: usize = 100;
-
-fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, declaration: ClassDeclaration<'a>) -> Option<Fault<'a>> {
     declaration.attributes().find(|&it| cx.project.is_attribute(it, SERIALIZABLE))?;
-    let class = cx.program().enclosing_type(declaration)?;
+    let class = cx.program().enclosing_type(declaration.node)?;
     let inside = contents(cx, class);
     let closing = inside.iter().find(|(_, content)| *content == class)?.0;
     // Every class of a cycle sees it. The one declared first reports it.
@@ -64,10 +62,10 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
 /// Each type that is stored inside this one at any depth, with a field that holds it.
 fn contents<'a>(cx: &Context<'a>, outermost: TypeDef<'a>) -> Vec<(Member<'a>, TypeDef<'a>)> {
     let mut found: Vec<(Member<'a>, TypeDef<'a>)> = Vec::new();
-    let mut pending = vec![outermost];
-    while let Some(owner) = pending.pop().filter(|_| found.len() < MAX_CONTENTS) {
+    let (mut pending, mut seen) = (vec![outermost], FxHashSet::default());
+    while let Some(owner) = pending.pop() {
         for (field, content) in embedded(cx, owner) {
-            if found.iter().all(|(_, known)| *known != content) {
+            if seen.insert(content.id()) {
                 found.push((field, content));
                 pending.push(content);
             }

@@ -18,13 +18,15 @@ pub(super) static RULE: Rule = Rule {
         field, or on a property, `[SerializeField]` does nothing: the value is not in the Inspector
         and is never saved. An auto-property with a setter takes `[field: SerializeField]`.
 
-        Scope: On a constant or a computed property no value is lost, so the finding is minor.",
+        Scope: The finding is major if assets hold a value for the member, or if code reads it and
+        nothing gives it a value. Otherwise it is minor.",
     flagged_example: "[SerializeField] public float Speed { get; private set; }",
     clean_example: "[field: SerializeField] public float Speed { get; private set; }",
-    check: Check::Nodes(&[Kind::Field, Kind::Property], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, declaration: FieldOrProperty<'a>) -> Option<Fault<'a>> {
+    let declaration = declaration.node;
     let is_mark = |&it: &Node<'a>| {
         [SERIALIZE_FIELD, SERIALIZE_REFERENCE].iter().any(|name| cx.project.is_attribute(it, name))
     };
@@ -48,9 +50,9 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
     };
     let has = |modifier| declaration.modifiers().contains(modifier);
     let is_auto = declaration.children_of(Kind::Accessor).any(|it| it.body().is_none());
-    Some(if has(Modifiers::CONST) {
+    let fault = if has(Modifiers::CONST) {
         let fault = fault("a constant", "Remove the attribute, or make it an ordinary field.");
-        fault.with_fix(remove(attribute)).lowered_to(Severity::Minor)
+        fault.with_fix(remove(attribute))
     } else if has(Modifiers::STATIC) {
         fault("static", "Make it an instance field, or remove the attribute.")
             .with_fix(remove(attribute))
@@ -59,7 +61,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
             .with_fix(unlock(declaration))
     } else if !is_auto || has(Modifiers::ABSTRACT) {
         let fault = fault("a property", "Mark the field that holds the value instead.");
-        fault.with_fix(remove(attribute)).lowered_to(Severity::Minor)
+        return Some(fault.with_fix(remove(attribute)).lowered_to(Severity::Minor));
     } else if is_writable {
         fault("a property", &format!("Write `[field: {mark}]`.")).with_fix(retarget(attribute))
     } else {
@@ -67,7 +69,8 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
             "a property without a setter",
             &format!("Add `private set;`, under `[field: {mark}]`."),
         )
-    })
+    };
+    Some(fault.with_lost_value(cx, member))
 }
 
 /// A dictionary needs the attribute even when it is public.
@@ -140,10 +143,39 @@ mod tests {
     }
 
     #[test]
-    fn it_is_minor_where_no_value_is_lost() {
-        let found =
-            flagged(&RULE, "[[|SerializeField|]] int A => 1; [[|SerializeField|]] static int b;");
-        assert_eq!([found[0].severity, found[1].severity], [Severity::Minor, Severity::Major]);
+    fn it_is_major_only_where_a_value_is_missed() {
+        for (code, severity) in [
+            ("int A => 1; int M() => A;", Severity::Minor),
+            ("static int b;", Severity::Minor),
+            ("static int b = 2; int M() => b;", Severity::Minor),
+            (
+                "readonly List<int> all = new List<int>(); void M() => all.Add(all.Count);",
+                Severity::Minor,
+            ),
+            ("readonly List<int> all = new List<int>(); int M() => all[0];", Severity::Major),
+            ("static int b; int M() => b;", Severity::Major),
+        ] {
+            let found = flagged(&RULE, &format!("[[|SerializeField|]] {code}"));
+            assert_eq!(found[0].severity, severity, "{code}");
+            assert_eq!(found[0].evidence.is_empty(), severity == Severity::Minor);
+        }
+    }
+
+    #[test]
+    fn a_value_in_an_asset_is_evidence() {
+        let found = flagged(
+            &RULE,
+            "//- Assets/Bee.cs
+            class Bee : MonoBehaviour { [[|SerializeField|]] readonly int speed = 1; }
+            //- Assets/Bee.prefab
+            Bee:
+              Bee:
+                speed: 7",
+        );
+        assert_eq!(
+            (found[0].severity, &*found[0].evidence[0].note),
+            (Severity::Major, "Bee holds 7")
+        );
     }
 
     #[test]

@@ -27,13 +27,13 @@ pub(super) static RULE: Rule = Rule {
         interface IEffect {}
         [Serializable] class Burn : IEffect { public float seconds; }
         class Spell : MonoBehaviour { [SerializeReference] IEffect[] effects; }",
-    check: Check::Nodes(&[Kind::Class], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, declaration: ClassDeclaration<'a>) -> Option<Fault<'a>> {
     declaration.child(Role::Base)?;
     let program = cx.program();
-    let class = program.enclosing_type(declaration).filter(|it| {
+    let class = program.enclosing_type(declaration.node).filter(|it| {
         !it.modifiers().contains(Modifiers::ABSTRACT) && !it.is_generic() && !it.has_unknown_base()
     })?;
     if class.derives_from(UNITY_OBJECT)
@@ -47,7 +47,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
         supertypes.filter(|it| it.assembly().is_some()).find_map(|it| reference_to(cx, it))?;
     let message =
         format!("`{field}` can hold a `{}`, which is not marked `[Serializable]`.", class.name());
-    let fault = Fault::new(declaration.name_node()?, message, "Mark the class `[Serializable]`.");
+    let fault = Fault::new(declaration.identifier, message, "Mark the class `[Serializable]`.");
     Some(fault.with_evidence(field.declaration()?, "This field stores it by reference."))
 }
 

@@ -21,17 +21,19 @@ pub(super) static RULE: Rule = Rule {
         Unity stores primitives, enums, references to its own objects, classes and structs marked
         `[Serializable]`, and arrays and lists of those. It stores dictionaries from 6000.6 on.
 
-        Scope: The finding is minor for a field that code assigns.",
+        Scope: The finding is major if assets hold a value for the field, or if code reads it and
+        nothing gives it a value. Otherwise it is minor.",
     flagged_example: "
         class Stats { public int health; }
         class Enemy : MonoBehaviour { [SerializeField] Stats stats; }",
     clean_example: "
         [Serializable] class Stats { public int health; }
         class Enemy : MonoBehaviour { [SerializeField] Stats stats; }",
-    check: Check::Nodes(&[Kind::Field, Kind::Property], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, field: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, declaration: FieldOrProperty<'a>) -> Option<Fault<'a>> {
+    let field = declaration.node;
     cx.project.field_attribute(field, SERIALIZE_FIELD)?;
     let member = cx.program().enclosing_member(field)?;
     let Storage::Skipped(obstacle, ty) = cx.project.storage(&member.ty()) else { return None };
@@ -50,9 +52,9 @@ fn check<'a>(cx: &Context<'a>, field: Node<'a>) -> Option<Fault<'a>> {
     }
     let (reason, suggestion) = explain(obstacle, &ty);
     let message = format!("Unity does not save `{}`, because {reason}.", member.name());
-    let fault = Fault::new(field.written_type()?, message, suggestion);
+    let fault =
+        Fault::new(declaration.declared_type, message, suggestion).with_lost_value(cx, member);
     let is_set_by_code = cx.references(member).into_iter().any(Node::is_written);
-    let fault = if is_set_by_code { fault.lowered_to(Severity::Minor) } else { fault };
     let unmarked = ty.definition().filter(|_| obstacle == Obstacle::Unmarked);
     Some(match unmarked.and_then(|it| it.declarations().next()) {
         Some(declaration) => fault
@@ -197,8 +199,17 @@ mod tests {
     }
 
     #[test]
-    fn a_field_that_code_fills_is_minor() {
-        let code = "[SerializeField] [|int?|] limit; void Awake() { limit = 3; }";
-        assert_eq!(flagged(&RULE, code)[0].severity, Severity::Minor);
+    fn it_is_major_only_where_a_value_is_missed() {
+        for (code, severity) in [
+            ("[|int?|] limit; void Awake() { limit = 3; print(limit); }", Severity::Minor),
+            ("[|Action|] died; void M() => died?.Invoke();", Severity::Minor),
+            ("[|Action|] died; void M() => died();", Severity::Major),
+        ] {
+            assert_eq!(
+                flagged(&RULE, &format!("[SerializeField] {code}"))[0].severity,
+                severity,
+                "{code}"
+            );
+        }
     }
 }

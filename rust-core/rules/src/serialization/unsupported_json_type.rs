@@ -23,20 +23,20 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         [Serializable] class Scores { public List<int> all; }
         class Saver { string Save(Scores scores) => JsonUtility.ToJson(scores); }",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
     let subject = match call.name() {
         "ToJson" => call.argument(0),
         "FromJsonOverwrite" => call.argument(1),
         "FromJson" => call
             .type_arguments()
             .next()
-            .or_else(|| call.argument(1).filter(|it| it.is(Kind::TypeOf))?.children().next()),
+            .or_else(|| Some(call.argument(1)?.view::<TypeOf>()?.operand_type)),
         _ => None,
     }?;
-    cx.call(call)?.owner().filter(|it| it.is("UnityEngine.JsonUtility"))?;
+    cx.call(call.node)?.owner().filter(|it| it.is("UnityEngine.JsonUtility"))?;
     let ty = cx.type_of(subject);
     let is_dotnets = ty.definition().is_some_and(|it| it.namespace().starts_with("System"));
     let wrap = "Wrap it in a `[Serializable]` class with one field.";
@@ -68,7 +68,16 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     } else {
         return None;
     };
-    Some(Fault::new(call, message, suggestion))
+    let fault = Fault::new(call, message, suggestion);
+    // JSON that is only printed is a poor log line, and loses nothing.
+    let is_log = |it: Invocation<'a>| {
+        cx.call(it.node).and_then(|it| it.owner()).is_some_and(|it| it.is("UnityEngine.Debug"))
+    };
+    Some(if call.name() == "ToJson" && call.enclosing().is_some_and(is_log) {
+        fault.lowered_to(Severity::Minor)
+    } else {
+        fault
+    })
 }
 
 /// An enum is not one: Unity's own samples send it this way.
@@ -136,6 +145,12 @@ mod tests {
                 JsonUtility.FromJson<Save>(s); JsonUtility.FromJson<Packed>(s);
             } }",
         );
+    }
+
+    #[test]
+    fn json_for_the_log_is_minor() {
+        let found = flagged(&RULE, "void M(int[] all) => Debug.Log([|JsonUtility.ToJson(all)|]);");
+        assert_eq!(found[0].severity, Severity::Minor);
     }
 
     #[test]

@@ -22,21 +22,21 @@ pub(super) static RULE: Rule = Rule {
         static readonly int SpeedHash = Animator.StringToHash("Speed");
         Animator animator;
         void Update() { animator.SetFloat(SpeedHash, 1); }"#,
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
 const ANIMATOR: &str = "UnityEngine.Animator";
 
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
-    let argument = call.arguments().next().filter(|it| it.name().is_empty())?;
-    let literal = argument.value().filter(|it| it.is(Kind::String))?;
-    let animator = cx.call(call)?.owner().filter(|it| it.is(ANIMATOR))?;
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    let argument = call.child_views::<Argument>().next().filter(|it| it.name().is_empty())?;
+    let literal = argument.value.view::<StringLiteral>()?.node;
+    let animator = cx.call(call.node)?.owner().filter(|it| it.is(ANIMATOR))?;
     let mut overloads = animator.members_named(call.name());
     if !overloads.any(|it| it.parameters().next().is_some_and(|first| first.ty.is("int"))) {
         return None;
     }
     let field = format!("{}Hash", cx.constant(literal)?.as_str()?.to_upper_camel_case());
-    let hash = format!("{}.StringToHash({})", cx.type_name(ANIMATOR, call), literal.text());
+    let hash = format!("{}.StringToHash({})", cx.type_name(ANIMATOR, call.node), literal.text());
     let message = format!("`{}` hashes `{}` on each call.", call.name(), excerpt(literal));
     let fault = Fault::new(
         literal,

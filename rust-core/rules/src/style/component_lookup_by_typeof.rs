@@ -15,16 +15,16 @@ pub(super) static RULE: Rule = Rule {
         Light Lamp => (Light)GetComponent(typeof(Light));",
     clean_example: "
         Light Lamp => GetComponent<Light>();",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, lookup: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, lookup: Invocation<'a>) -> Option<Fault<'a>> {
     let name = lookup.name();
     if !name.trim_start_matches("Try").starts_with("GetComponent") {
         return None;
     }
-    let sought = lookup.argument(0).filter(|it| it.is(Kind::TypeOf))?.written_type()?;
-    let owner = cx.call(lookup)?.owner()?;
+    let sought = lookup.argument(0)?.view::<TypeOf>()?.operand_type;
+    let owner = cx.call(lookup.node)?.owner()?;
     // `typeof(Pool<>)` cannot be a type argument.
     if !(owner.is("UnityEngine.Component") || owner.is("UnityEngine.GameObject"))
         || sought.text().ends_with("<>")
@@ -38,18 +38,18 @@ fn check<'a>(cx: &Context<'a>, lookup: Node<'a>) -> Option<Fault<'a>> {
 
 /// Only where the result is cast to the same type, so that the expression keeps its type. A cast
 /// of the array forms fails, and would begin to work.
-fn generic_call<'a>(cx: &Context<'a>, lookup: Node<'a>, sought: Node<'a>) -> Option<Patch> {
-    let cast = lookup.parent().filter(|it| matches!(it.kind(), Kind::Cast | Kind::As))?;
-    if !cast.written_type()?.is_same_code(sought) || lookup.name().contains("Components") {
+fn generic_call<'a>(cx: &Context<'a>, lookup: Invocation<'a>, sought: Node<'a>) -> Option<Patch> {
+    let cast = lookup.parent_view::<Cast>()?;
+    if !cast.target_type.is_same_code(sought) || lookup.name().contains("Components") {
         return None;
     }
     let rest: Vec<_> = lookup.arguments().skip(1).map(Node::text).collect();
-    let call = format!("{}<{}>({})", lookup.target()?.text(), sought.text(), rest.join(", "));
+    let call = format!("{}<{}>({})", lookup.callee.text(), sought.text(), rest.join(", "));
     // Older versions lack some generic overloads that take more arguments.
     let safety = if rest.is_empty() { Safety::Safe } else { Safety::Review };
     Some(Patch::new(safety, "Use the generic form").replace(cast.span(), call).naming(
         cx,
-        lookup,
+        lookup.node,
         lookup.name(),
     ))
 }

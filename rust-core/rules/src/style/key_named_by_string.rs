@@ -15,7 +15,7 @@ pub(super) static RULE: Rule = Rule {
         bool IsSprinting => Input.GetKey("left shift");"#,
     clean_example: "
         bool IsSprinting => Input.GetKey(KeyCode.LeftShift);",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
 const KEY_CODE: &str = "UnityEngine.KeyCode";
@@ -52,10 +52,10 @@ const IRREGULAR: [(&str, &str); 29] = [
     ("*", "Asterisk"),
 ];
 
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
     let literal =
         call.argument(0).filter(|it| it.is(Kind::String) && call.name().starts_with("GetKey"))?;
-    if !cx.call(call)?.owner()?.is("UnityEngine.Input") {
+    if !cx.call(call.node)?.owner()?.is("UnityEngine.Input") {
         return None;
     }
     let wanted = code_name(&cx.constant(literal)?.as_str()?.to_lowercase());
@@ -64,7 +64,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
         .find_type(KEY_CODE)?
         .members()
         .find(|it| it.name().eq_ignore_ascii_case(&wanted));
-    let code = code.map(|it| format!("{}.{}", cx.type_name(KEY_CODE, call), it.name()));
+    let code = code.map(|it| format!("{}.{}", cx.type_name(KEY_CODE, call.node), it.name()));
     let message = format!("The compiler cannot check the key's name, `{}`.", excerpt(literal));
     let suggestion = code.as_ref().map_or("Use a `KeyCode`.".into(), |it| format!("Use `{it}`."));
     let patch =

@@ -26,25 +26,18 @@ pub(super) static RULE: Rule = Rule {
         {
             if (other.TryGetComponent<Rigidbody>(out var body)) body.Sleep();
         }",
-    check: Check::Nodes(&[Kind::LocalDeclaration, Kind::ExpressionStatement], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Fault<'a>> {
-    let (variable, lookup) = assignment_in(statement)?;
-    if !lookup.is(Kind::Invocation) || lookup.name() != "GetComponent" {
-        return None;
-    }
+fn check<'a>(cx: &Context<'a>, lookup: Invocation<'a>) -> Option<Fault<'a>> {
+    let statement = (lookup.name() == "GetComponent").then(|| lookup.statement())??;
+    let (variable, lookup) = assignment_in(statement).filter(|&(_, value)| value == lookup.node)?;
     let sought = lookup.type_arguments().next()?;
-    let condition = next_statement(statement).filter(|it| it.is(Kind::If))?.condition()?;
+    let condition = next_statement(statement)?.view::<If>()?.condition;
     let test = condition.null_test()?;
-    let symbol = cx.symbol(variable);
-    let can_be_out = matches!(symbol, Symbol::Local(_))
+    let can_be_out = matches!(cx.symbol(variable), Symbol::Local(_))
         || cx.member(variable).is_some_and(|it| it.kind() == MemberKind::Field);
-    let is_tested = if variable.is(Kind::Declarator) {
-        cx.symbol(test.subject) == symbol
-    } else {
-        cx.is_same_variable(test.subject, variable)
-    };
+    let is_tested = cx.is_at(test.subject, &cx.place(variable)?);
     let owner = cx.call(lookup)?.owner().filter(|it| it.library_index().is_some())?;
     if !can_be_out || !is_tested || owner.members_named("TryGetComponent").next().is_none() {
         return None;

@@ -21,15 +21,15 @@ pub(super) static RULE: Rule = Rule {
         void Awake() { name = "Door"; }"#,
     clean_example: r#"
         protected void Awake() { name = "Door"; }"#,
-    check: Check::Nodes(&[Kind::Method], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, declaration: MethodDeclaration<'a>) -> Option<Fault<'a>> {
     let modifiers = declaration.modifiers();
     if modifiers.intersects(Modifiers::PROTECTED | Modifiers::OVERRIDE | Modifiers::STATIC) {
         return None;
     }
-    let method = cx.member(declaration)?;
+    let method = cx.member(declaration.node)?;
     cx.project.message(method)?;
     if method.owner().modifiers().contains(Modifiers::SEALED) || cx.is_dictated(method) {
         return None;
@@ -43,14 +43,14 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
     // Narrowing it could break a caller, an override or a listener in an asset.
     let patch = method.is_private().then(|| protect(declaration)).flatten();
     Some(
-        Fault::new(declaration.name_node()?, message, "Make it `protected`, or seal the class.")
+        Fault::new(declaration.identifier, message, "Make it `protected`, or seal the class.")
             .with_fix(patch),
     )
 }
 
-fn protect(method: Node<'_>) -> Option<Patch> {
+fn protect(method: MethodDeclaration<'_>) -> Option<Patch> {
     let patch = Patch::new(Safety::Review, "Make it protected");
-    let ty = method.written_type()?.span().start;
+    let ty = method.return_type.span().start;
     match method.modifiers() {
         Modifiers::PRIVATE => {
             let start = method.script().text()[..ty as usize].rfind("private")?;

@@ -24,7 +24,7 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         void Start() { Invoke(nameof(Explode), 2); }
         void Explode() { Destroy(gameObject); }",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
 const METHODS: [&str; 6] =
@@ -32,15 +32,15 @@ const METHODS: [&str; 6] =
 /// Earlier versions may compile C# 4, which has no `nameof`.
 const NAMEOF_SINCE: UnityVersion = UnityVersion::new(2019, 2);
 
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
     let literal =
         call.argument(0).filter(|it| it.is(Kind::String) && METHODS.contains(&call.name()))?;
-    if !cx.call(call)?.owner()?.is("UnityEngine.MonoBehaviour")
+    if !cx.call(call.node)?.owner()?.is("UnityEngine.MonoBehaviour")
         || cx.project.version() < NAMEOF_SINCE
     {
         return None;
     }
-    let (constant, own) = (cx.constant(literal)?, cx.program().enclosing_type(call)?);
+    let (constant, own) = (cx.constant(literal)?, cx.program().enclosing_type(call.node)?);
     let name = constant.as_str()?;
     let target = call.receiver().map_or(Some(own), |it| cx.type_of(it).definition())?;
     let method = target.all_members_named(name).find(|it| it.kind() == MemberKind::Method)?;

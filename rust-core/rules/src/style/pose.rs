@@ -28,9 +28,7 @@ impl<'a> Pose<'a> {
         };
         let accessed = |it: Node<'a>| it.target().filter(|_| it.is(Kind::MemberAccess));
         let transform = accessed(first)?;
-        if !cx.is_same_variable(transform, accessed(second)?)
-            || transform.descendants().any(|it| it.is(Kind::Invocation) || it.is_written())
-        {
+        if !cx.is_same_variable(transform, accessed(second)?) || !cx.is_steady(transform) {
             return None;
         }
         let owner = cx.member(first)?.owner();

@@ -25,10 +25,11 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         Vector3 spot; Quaternion turn;
         void Remember() => transform.GetPositionAndRotation(out spot, out turn);",
-    check: Check::Nodes(&[Kind::ExpressionStatement, Kind::LocalDeclaration], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, statement: SimpleStatement<'a>) -> Option<Fault<'a>> {
+    let statement = statement.node;
     let (first, next) = (assignment_in(statement)?, next_statement(statement)?);
     let second = assignment_in(next)?;
     let pose = Pose::of(cx, "Get", first.1, second.1)?;

@@ -26,10 +26,11 @@ pub(super) static RULE: Rule = Rule {
         }",
     clean_example: "
         void Place(Vector3 spot, Quaternion turn) => transform.SetPositionAndRotation(spot, turn);",
-    check: Check::Nodes(&[Kind::ExpressionStatement], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, statement: ExpressionStatement<'a>) -> Option<Fault<'a>> {
+    let statement = statement.node;
     let ((first, first_value), next) = (assignment_in(statement)?, next_statement(statement)?);
     let (second, second_value) = assignment_in(next)?;
     let pose = Pose::of(cx, "Set", first, second)?;

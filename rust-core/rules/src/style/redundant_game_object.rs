@@ -15,27 +15,25 @@ pub(super) static RULE: Rule = Rule {
         void Hide(GameObject door) => door.gameObject.SetActive(false);",
     clean_example: "
         void Hide(GameObject door) => door.SetActive(false);",
-    check: Check::Nodes(&[Kind::MemberAccess], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, access: Node<'a>) -> Option<Fault<'a>> {
-    let is_redundant = |it: &Node<'a>| {
-        it.is(Kind::MemberAccess) && cx.refers_to(*it, "UnityEngine.GameObject.gameObject")
+fn check<'a>(cx: &Context<'a>, access: MemberAccess<'a>) -> Option<Fault<'a>> {
+    let redundant = |node: Node<'a>| {
+        node.view::<MemberAccess>().filter(|it| {
+            it.is(Kind::MemberAccess) && cx.refers_to(node, "UnityEngine.GameObject.gameObject")
+        })
     };
-    if !is_redundant(&access)
-        || access.parent().is_some_and(|it| is_redundant(&it))
-        || cx.is_in_nameof(access)
-    {
+    let first =
+        std::iter::successors(redundant(access.node), |it| redundant(it.receiver)).last()?;
+    if access.parent().and_then(redundant).is_some() || cx.is_in_nameof(access.node) {
         return None;
     }
-    let first =
-        std::iter::successors(Some(access), |it| it.target()).take_while(is_redundant).last()?;
-    let object = first.target()?;
     // The dot, rather than the object's end, since parentheses may lie between them.
-    let dot = access.script().text()[..first.name_node()?.span().start as usize].rfind('.')?;
+    let dot = access.script().text()[..first.member.span().start as usize].rfind('.')?;
     let patch = Patch::new(Safety::Review, "Remove `.gameObject`")
         .replace(Span::new(dot as u32, access.span().end), "");
-    let message = format!("`{}` is a `GameObject` already.", excerpt(object));
+    let message = format!("`{}` is a `GameObject` already.", excerpt(first.receiver));
     Some(Fault::new(access, message, "Remove `.gameObject`.").with_fix(patch))
 }
 

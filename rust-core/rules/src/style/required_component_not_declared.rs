@@ -28,11 +28,11 @@ pub(super) static RULE: Rule = Rule {
         {
             void Start() { GetComponent<Rigidbody>().WakeUp(); }
         }",
-    check: Check::Nodes(&[Kind::Class], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
-    let class = cx.program().enclosing_type(declaration)?;
+fn check<'a>(cx: &Context<'a>, declaration: ClassDeclaration<'a>) -> Option<Fault<'a>> {
+    let class = cx.program().enclosing_type(declaration.node)?;
     if !class.derives_from("UnityEngine.MonoBehaviour") || class.has_unknown_base() {
         return None;
     }
@@ -40,7 +40,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
         .descendants()
         .filter(|it| it.is(Kind::Invocation) && it.name() == "GetComponent");
     let own = lookups
-        .filter(|&it| it.type_declaration() == Some(declaration) && is_on_own_object(cx, it));
+        .filter(|&it| it.type_declaration() == Some(declaration.node) && is_on_own_object(cx, it));
     let mut known = required_by(cx, class);
     let mut missing = Vec::new();
     for lookup in own {
@@ -89,27 +89,9 @@ fn required_by<'a>(cx: &Context<'a>, class: TypeDef<'a>) -> Vec<TypeDef<'a>> {
 
 fn is_relied_on<'a>(cx: &Context<'a>, lookup: Node<'a>) -> bool {
     let message = cx.program().enclosing_member(lookup).and_then(|it| cx.project.message(it));
-    let holder = lookup.parent().and_then(|it| {
-        if it.is(Kind::Declarator) { Some(it) } else { it.left().filter(|it| it.is_written()) }
-    });
-    let uses = match holder.map(|it| cx.symbol(it)) {
-        Some(Symbol::Local(local)) => cx.local_uses(local),
-        Some(Symbol::Member(member)) => cx.references(member),
-        _ => vec![lookup],
-    };
-    message.is_none_or(|it| it.timing != Timing::Editor) && !uses.into_iter().any(is_tested)
-}
-
-fn is_tested(value: Node<'_>) -> bool {
-    value.role() == Role::Condition
-        || value.parent().is_some_and(|it| {
-            it.null_test().is_some()
-                || it.is(Kind::ConditionalAccess)
-                || matches!(
-                    it.operator(),
-                    Operator::Not | Operator::And | Operator::Or | Operator::Coalesce
-                )
-        })
+    let uses = lookup.assigned_to().map_or_else(|| vec![lookup], |holder| cx.mentions_of(holder));
+    message.is_none_or(|it| it.timing != Timing::Editor)
+        && !uses.into_iter().any(|it| cx.is_null_tested(it))
 }
 
 #[cfg(test)]

@@ -12,16 +12,11 @@ pub(super) fn next_statement(statement: Node<'_>) -> Option<Node<'_>> {
 
 /// The variable, and the value, of `x = value;` or `var x = value;`.
 pub(super) fn assignment_in(statement: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
-    match statement.kind() {
-        Kind::ExpressionStatement => {
-            let assignment = statement.value().filter(|it| it.operator() == Operator::Assign)?;
-            assignment.left().zip(assignment.right())
-        }
-        Kind::LocalDeclaration => {
-            let mut declarators = statement.children_of(Kind::Declarator);
-            let only = declarators.next().filter(|_| declarators.next().is_none())?;
-            Some((only, only.value()?))
-        }
-        _ => None,
+    if let Some(statement) = statement.view::<ExpressionStatement>() {
+        let assignment = statement.expression.view::<Assignment>().filter(|it| it.is_plain())?;
+        return Some((assignment.left, assignment.right));
     }
+    let mut declarators = statement.child_views::<Declarator>();
+    let only = declarators.next().filter(|it| it.is_local() && declarators.next().is_none())?;
+    Some((only.node, only.initializer?))
 }

@@ -17,22 +17,20 @@ pub(super) static RULE: Rule = Rule {
         Vector2 Flat(Vector3 spot) => new Vector2(spot.x, spot.y);",
     clean_example: "
         Vector2 Flat(Vector3 spot) => (Vector2)spot;",
-    check: Check::Nodes(&[Kind::New], check),
+    check: on!(check),
 };
 
 const VECTOR2: &str = "UnityEngine.Vector2";
 const VECTOR3: &str = "UnityEngine.Vector3";
 
-fn check<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, new: New<'a>) -> Option<Fault<'a>> {
+    let creation = new.node;
     let source_of = |position, name| {
-        creation
-            .argument(position)
-            .filter(|it| it.is(Kind::MemberAccess) && it.name() == name)?
-            .target()
+        let access = creation.argument(position)?.view::<MemberAccess>()?;
+        (access.name() == name).then_some(access.receiver)
     };
-    let (source, written) = (source_of(0, "x")?, creation.written_type()?);
-    let is_plain = creation.child(Role::Initializer).is_none()
-        && creation.arguments().all(|it| it.name().is_empty());
+    let (source, written) = (source_of(0, "x")?, new.created_type?);
+    let is_plain = new.initializer.is_none() && creation.arguments().all(|it| it.name().is_empty());
     let is_flat = creation
         .argument(2)
         .is_none_or(|z| cx.constant(z).and_then(|it| it.as_number()) == Some(0.0));
@@ -68,10 +66,10 @@ fn check<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<Fault<'a>> {
 /// Spelling the vector out is clearest where the method takes the other kind too.
 fn chooses_overload<'a>(cx: &Context<'a>, creation: Node<'a>, from: &Type<'a>) -> bool {
     let takes_source = || {
-        let argument = creation.parent().filter(|it| it.is(Kind::Argument))?;
-        let call = argument.parent()?;
+        let argument = creation.parent_view::<Argument>()?;
+        let call = argument.owner;
         let (method, position) =
-            (cx.member(call)?, call.arguments().position(|it| it == argument)?);
+            (cx.member(call)?, call.arguments().position(|it| it == argument.node)?);
         let mut overloads = method.owner().members_named(method.name()).filter(|&it| it != method);
         Some(overloads.any(|it| it.parameters().nth(position).is_some_and(|it| it.ty == *from)))
     };

@@ -18,7 +18,7 @@ pub(super) static RULE: Rule = Rule {
         Vector3 Step(Vector3 direction, float speed) => direction * speed * Time.deltaTime;",
     clean_example: "
         Vector3 Step(Vector3 direction, float speed) => speed * Time.deltaTime * direction;",
-    check: Check::Nodes(&[Kind::Binary], check),
+    check: on!(check),
 };
 
 const VECTORS: [&str; 6] = [
@@ -30,23 +30,21 @@ const VECTORS: [&str; 6] = [
     "Unity.Mathematics.float4",
 ];
 
-fn check<'a>(cx: &Context<'a>, product: Node<'a>) -> Option<Fault<'a>> {
-    let is_product = |it: &Node<'a>| it.is(Kind::Binary) && it.operator() == Operator::Multiply;
-    let is_continued =
-        product.role() == Role::Left && product.parent().is_some_and(|it| is_product(&it));
-    if !is_product(&product) || is_continued {
+fn check<'a>(cx: &Context<'a>, product: Binary<'a>) -> Option<Fault<'a>> {
+    let as_product =
+        |node: Node<'a>| node.view::<Binary>().filter(|it| it.operator == Operator::Multiply);
+    let Binary { left: first, right: second, .. } = as_product(as_product(product.node)?.left)?;
+    if product.parent().and_then(as_product).is_some_and(|outer| outer.left == product.node) {
         return None;
     }
     let is_vector = |it| VECTORS.iter().any(|name| cx.type_of(it).is(name));
     let is_number = |it| cx.type_of(it).is_integer() || cx.type_of(it).is_floating_point();
-    let inner = product.left().filter(is_product)?;
-    let (first, second) = inner.left().zip(inner.right())?;
     let scales_vector =
         is_vector(first) && is_number(second) || is_number(first) && is_vector(second);
-    if !scales_vector || !is_number(product.right()?) {
+    if !scales_vector || !is_number(product.right) {
         return None;
     }
-    let message = format!("`{}` scales the vector more than once.", excerpt(product));
+    let message = format!("`{}` scales the vector more than once.", excerpt(product.node));
     Some(Fault::new(product, message, "Multiply the numbers first, and the vector last."))
 }
 

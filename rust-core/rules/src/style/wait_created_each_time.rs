@@ -27,11 +27,11 @@ pub(super) static RULE: Rule = Rule {
         {
             while (true) yield return Pause;
         }",
-    check: Check::Nodes(&[Kind::Yield], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Fault<'a>> {
-    let wait = statement.value().filter(|it| it.is(Kind::New))?;
+fn check<'a>(cx: &Context<'a>, statement: YieldReturn<'a>) -> Option<Fault<'a>> {
+    let wait = statement.value.view::<New>()?.node;
     let (length, ty) = (wait.argument(0)?, cx.type_of(wait));
     let seconds = cx.constant(length)?.as_number()?;
     let is_stateless = ty.is("UnityEngine.WaitForSeconds");
