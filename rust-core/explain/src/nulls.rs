@@ -71,6 +71,7 @@ fn may_throw<'a>(cx: &Analyzer<'a>, value: Node<'a>) -> bool {
         _ if value.invocation().is_some() => cx.type_of(value).is_kind(TypeKind::Delegate),
         Symbol::Type(_) | Symbol::Namespace(_) => false,
         Symbol::Unknown if value.is(Kind::Name) => !value.name().starts_with(char::is_uppercase),
+        _ if ["transform", "gameObject"].contains(&value.name()) => false,
         _ => !value.is(Kind::Base) && !cx.type_of(value).is_value_type(),
     };
     (has_unknown_member || cx.dereference(value).is_some())

@@ -17,7 +17,7 @@ use linesman_schema::{ChangeSummary, ChangedFile, Result};
 use linesman_workspace::{Comparison, Difference, OldSide};
 
 pub(crate) use self::changed_files::account_for_elsewhere;
-pub use self::staged::staged_text;
+pub(crate) use self::staged::staged_text;
 use self::versions::Versions;
 use crate::audit;
 use crate::loaded::{Loaded, Reading};

@@ -12,7 +12,7 @@ use linesman_workspace::{
 use crate::outcome::Outcome;
 
 /// A file's text as a review of the staged change has it.
-pub fn staged_text(root: &Path, path: &str) -> Result<String> {
+pub(crate) fn staged_text(root: &Path, path: &str) -> Result<String> {
     // What may not be opened on disk may not be opened through the index either.
     if let Err(outside @ Error { code: ErrorCode::BadRequest, .. }) = TextFile::open(root, path) {
         return Err(outside);

@@ -51,7 +51,7 @@ fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
         .then(|| {
             Patch::new(Safety::Safe, "Use nameof")
                 .replace(literal.span(), format!("nameof({name})"))
-                .beside_locals(call, name)
+                .beside_locals(call.node, name)
         });
     let message =
         format!("The string `{}` will not follow a rename of the method.", excerpt(literal));
