@@ -5,6 +5,7 @@ on:
   pull_request:
     # `edited` catches a change of the base branch.
     types: [opened, synchronize, reopened, edited]
+  merge_group:
 
 permissions:
   contents: read
@@ -13,11 +14,12 @@ permissions:
 
 # Two jobs at once could each post the same comment.
 concurrency:
-  group: linesman-${{ github.event.pull_request.number }}
+  group: linesman-${{ github.event.pull_request.number || github.ref }}
   cancel-in-progress: true
 
 jobs:
-  review:
+  # Require this check, and not the status `linesman`, which a fork's token cannot set.
+  linesman-review:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:

@@ -108,6 +108,8 @@ jobs:
         with:
           pattern: "{windows,macos,linux}-*"
           path: target/binaries
+      - name: Build the command line for CI on ARM, where Unity has no Editor
+        run: cargo xtask binaries linux-aarch64
       - name: Build and check the package, and commit it to the upm branch
         run: |
           if git show-ref --quiet refs/remotes/origin/upm; then git branch upm origin/upm; fi

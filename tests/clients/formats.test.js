@@ -47,6 +47,7 @@ test("the sample's SARIF is valid, and says what its JSON says", (t) => {
     const finding = report.findings[at];
     const { artifactLocation, region } = result.locations[0].physicalLocation;
     assert.equal(fileOf(game, artifactLocation), game.at(finding.path));
+    assert.ok(result.partialFingerprints.primaryLocationLineHash.startsWith(finding.fingerprint));
     assert.deepEqual([region.startLine, region.endColumn], [finding.line, finding.end_column]);
     assert.equal(
       result.level,

@@ -99,6 +99,8 @@ test("unsaved text and the staged change are reviewed, and nothing is written", 
   assert.deepEqual([finding.path, finding.rule, finding.line], ["Assets/New.cs", TAG_RULE, 7]);
   assert.match(finding.fix.edits.map((it) => it.text).join(""), /CompareTag/);
   assert.ok(!fs.existsSync(game.at("Assets/New.cs")));
+  const withNulls = { unsaved, paths: null, offset: null, use_model: null };
+  assert.deepEqual(await call("review", withNulls), await call("review", { unsaved }));
 
   game.replace(ENEMY, "speed", "pace");
   assert.deepEqual((await call("review", { change: "staged" })).findings, []);

@@ -5,7 +5,7 @@ use linesman_reports::{anonymise, cut_short};
 use linesman_schema::agent::{CauseDigest, CompileErrorDigest, RunDigest};
 use linesman_schema::{Cause, CompileError, Explanation, Place, UnityRun};
 
-use crate::privacy::{Privacy, mask};
+use crate::privacy::Privacy;
 
 pub struct Digest<'a> {
     pub privacy: &'a Privacy,
@@ -84,7 +84,7 @@ impl Digest<'_> {
     }
 
     fn short(&self, text: &str) -> String {
-        cut_short(&mask(&anonymise(text)), self.text_bytes)
+        cut_short(&anonymise(text), self.text_bytes)
     }
 
     fn name(&self, text: &str) -> String {

@@ -1,7 +1,9 @@
-//! What may leave the machine. A project's text reaches a prompt only through here.
+//! Which models may be asked, and which files they may see.
 
 use std::path::{Path, PathBuf};
 
+use ignore::WalkBuilder;
+use linesman_review::OpenProject;
 use linesman_schema::{AllowedModels, Error, ErrorCode, ModelPolicy, Result, Settings};
 use linesman_secrets::MASK;
 pub use linesman_secrets::mask_secrets as mask;
@@ -18,21 +20,40 @@ pub struct Privacy {
     allow: AllowedModels,
     /// In lower case, since most file systems ignore case. None if there are no patterns.
     never_send: Option<Patterns>,
+    /// Those of its patterns that are not yet known to match a file, as they were written.
+    unproven: Vec<(String, Patterns)>,
     root: PathBuf,
 }
 
 impl Privacy {
     pub fn new(root: &Path, policy: &ModelPolicy) -> Result<Self> {
         let patterns: Vec<_> = policy.never_send.iter().map(|it| it.to_lowercase()).collect();
+        let withholding = policy.never_send.iter().filter(|it| !it.starts_with('!'));
+        let alone = withholding.map(|it| Ok((it.clone(), Patterns::new(&[it.to_lowercase()])?)));
         Ok(Self {
+            unproven: alone.collect::<Result<_>>()?,
             allow: policy.allow,
             never_send: (!patterns.is_empty()).then(|| Patterns::new(&patterns)).transpose()?,
             root: root.canonicalize().unwrap_or_else(|_| root.to_owned()),
         })
     }
 
-    /// Refuses a model that the team has forbidden.
+    /// Its scripts may be in a commit that is not checked out, or outside its folder.
+    pub fn of(open: &OpenProject) -> Result<Self> {
+        let mut privacy = Self::new(&open.root.path, &open.settings.model)?;
+        let program = open.project.program();
+        let scripts = || program.files().map(|file| program.file(file).path.to_lowercase());
+        privacy.unproven.retain(|(_, pattern)| !scripts().any(|path| pattern.match_file(&path)));
+        Ok(privacy)
+    }
+
+    /// Comes before anything is sent.
     pub fn check_model(&self, is_local: bool) -> Result<()> {
+        self.check_allowed(is_local).and_then(|()| self.check_patterns())
+    }
+
+    /// Refuses a model that the team has forbidden.
+    pub fn check_allowed(&self, is_local: bool) -> Result<()> {
         let forbidden = match self.allow {
             AllowedModels::None => "every model",
             AllowedModels::Local if !is_local => "models that run on another machine",
@@ -40,6 +61,41 @@ impl Privacy {
         };
         let message = format!("{} forbids {forbidden}.", Settings::FILE_NAME);
         Err(Error::new(ErrorCode::BadSettings, message))
+    }
+
+    /// If a pattern matches nothing, what it was written for may have moved, and would be sent.
+    pub fn check_patterns(&self) -> Result<()> {
+        let is_outside =
+            |pattern: &str| pattern.starts_with("../") && self.root.join(pattern).exists();
+        let mut left: Vec<_> = self.unproven.iter().filter(|it| !is_outside(&it.0)).collect();
+        let mut files = self.files_on_disk();
+        while let Some((pattern, _)) = left.first() {
+            let Some(path) = files.next() else {
+                let message = format!(
+                    "The `never_send` pattern `{pattern}` matches no file, so nothing is sent to a model."
+                );
+                let hint = format!(
+                    "Correct or remove it in {}. Patterns start at the project's root.",
+                    Settings::FILE_NAME
+                );
+                return Err(Error::new(ErrorCode::BadSettings, message).with_hint(hint));
+            };
+            left.retain(|(_, pattern)| !pattern.match_file(&path));
+        }
+        Ok(())
+    }
+
+    /// In lower case. Without what a moved folder leaves behind: `.meta` files, and Unity's copies.
+    fn files_on_disk(&self) -> impl Iterator<Item = String> {
+        let mut walk = WalkBuilder::new(&self.root);
+        walk.standard_filters(false).follow_links(true).filter_entry(|entry| {
+            entry.depth() > 1
+                || ![".git", "Library", "Temp"].iter().any(|it| entry.file_name() == *it)
+        });
+        let files =
+            walk.build().flatten().filter(|it| it.file_type().is_some_and(|it| it.is_file()));
+        let paths = files.map(|file| paths::relative(&self.root, file.path()).to_lowercase());
+        paths.filter(|path| !path.ends_with(".meta"))
     }
 
     /// Whether a model may see this file, or even its name. Of what is linked from outside the
@@ -80,10 +136,20 @@ mod tests {
     }
 
     #[test]
-    fn a_mask_moves_nothing() {
-        let masked = mask("// 敌\r\nstring password = \"密码ab12\";\r\nint a;");
-        assert_eq!(masked, "// 敌\r\nstring password = \"~~~~~~~~~~\";\r\nint a;");
-        assert!(has_mask(&masked) && !has_mask("mask = ~layers;"));
+    fn a_mask_is_told_from_an_operator() {
+        assert!(has_mask(&mask("password = \"hunter2000\";")) && !has_mask("mask = ~layers;"));
+    }
+
+    #[test]
+    fn a_pattern_that_matches_no_file_refuses_every_model() {
+        let tree = Tree::empty_files(&["Assets/Scripts/Vault/A.cs", "Assets/Vault/Old.cs.meta"]);
+        for pattern in ["vault/", "Assets/*/Vault", "*.cs", "!Assets/Gone.cs"] {
+            assert_eq!(withholding(&tree, pattern).check_model(true), Ok(()), "{pattern}");
+        }
+        for pattern in ["Assets/Vault/", "Game/Assets/Scripts/"] {
+            let refusal = withholding(&tree, pattern).check_model(true).unwrap_err();
+            assert!(refusal.message.contains(&format!("`{pattern}` matches no file")), "{refusal}");
+        }
     }
 
     #[test]

@@ -74,7 +74,14 @@ impl WebhookArguments {
             };
             let (url, token) = (url.clone(), Some(required("TOKEN")?));
             forges.push(WebhookForge {
-                access: ForgeAccess { kind, url, api_url: None, token, job_token: None },
+                access: ForgeAccess {
+                    kind,
+                    url,
+                    api_url: None,
+                    token,
+                    job_token: None,
+                    certificates: None,
+                },
                 secret: required("WEBHOOK_SECRET")?,
                 repositories: repositories.clone(),
             });

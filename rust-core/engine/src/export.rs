@@ -4,6 +4,7 @@ use linesman_formats::{html, markdown, sarif};
 use linesman_review::{Advice, Adviser, Brief, review_with};
 use linesman_schema::protocol::{Export, ExportFormat, ExportRequest, Progress, ReviewRequest};
 use linesman_schema::{Cancel, Result};
+use linesman_secrets::masked;
 
 /// The rules run again, so that the file is one whole review and not a front end's patchwork.
 pub(crate) fn run(
@@ -22,6 +23,7 @@ pub(crate) fn run(
     };
     let review = ReviewRequest { fix: false, excerpts: format == ExportFormat::Html, ..review };
     let report = review_with(&review, cancel, progress, (!findings.is_empty()).then_some(earlier))?;
+    let report = masked(report);
     let catalog = crate::rules(None)?.rules;
     let text = match format {
         ExportFormat::Html => html::review(&report, &catalog),

@@ -19,6 +19,7 @@ use linesman_llm::Profile;
 use linesman_review::{edits, improved_script, judge_merged, on_workers};
 use linesman_schema::protocol::{Progress, Request, Response};
 use linesman_schema::{Cancel, Result, RuleList, SCHEMA_VERSION};
+use linesman_secrets::masked;
 use linesman_workspace::manage_hook;
 use linesman_workspace::settings::rule_named;
 
@@ -48,7 +49,25 @@ impl Engine {
     }
 
     /// Returns when the job is done. `progress` is called from the job's own threads.
+    ///
+    /// All that leaves the engine has its secrets masked here, so no front end or format has to.
     pub fn run(
+        &self,
+        request: Request,
+        cancel: &Cancel,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Response> {
+        match self.answer(request, cancel, &|step| progress(masked(step))) {
+            // The user's own file for the Editor's source pane, our own examples, and a document
+            // whose report was masked before its format escaped it.
+            Ok(exact @ (Response::Source(_) | Response::Rules(_) | Response::Export(_))) => {
+                Ok(exact)
+            }
+            result => masked(result),
+        }
+    }
+
+    fn answer(
         &self,
         request: Request,
         cancel: &Cancel,

@@ -304,3 +304,17 @@ fn a_long_scene_is_given_as_a_window_of_lines() {
     };
     assert_eq!([None, Some(10_000), Some(u32::MAX)].map(window), [1, 7500, 15_001]);
 }
+
+#[test]
+fn a_preview_and_an_undo_hold_no_secret_and_lose_none() {
+    let script = "class Door : UnityEngine.MonoBehaviour {\nbool A() => tag == \"a\"; string password = \"hunter2000\"; bool B() => tag == \"b\";\n}";
+    let tree = Tree::new(&[(PATH, script)]);
+    let edits = all_edits(&tree);
+    let preview = run(Request::PreviewEdits { root: tree.at(""), edits: edits.clone() });
+    let done = apply(&tree, &edits).unwrap();
+    let shown = format!("{preview:?} {done:?}");
+    assert!(shown.contains("CompareTag") && !shown.contains("hunter"), "{shown}");
+    assert!(tree.read(PATH).contains("hunter2000"));
+    apply(&tree, &done.undo).unwrap();
+    assert_eq!(tree.read(PATH), script);
+}

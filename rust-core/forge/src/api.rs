@@ -1,12 +1,15 @@
 //! JSON over HTTP, with paging, rate limits and retries.
 
 use std::fmt;
+use std::path::Path;
 use std::time::{Duration, Instant, SystemTime};
 
-use linesman_llm::transport::{block_on, client_builder, root_cause};
+use linesman_http::{
+    block_on, cannot_start, client_builder, is_untrusted, root_cause, secret_header,
+};
 use linesman_schema::{Cancel, Error, ErrorCode, ForgeKind};
 use reqwest::header::{HeaderMap, HeaderValue};
-use reqwest::{Method, StatusCode};
+use reqwest::{Certificate, Method, StatusCode};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -81,11 +84,13 @@ struct Reply {
 
 impl Api {
     pub(crate) fn new(site: &Site, cancel: &Cancel) -> Result<Self> {
-        let builder = client_builder(&site.api).default_headers(headers(site)?).timeout(TIMEOUT);
-        let http = builder.build().map_err(|error| {
-            let message = format!("Cannot start the HTTP client: {}.", root_cause(&error));
-            Error::new(ErrorCode::Forge, message)
-        })?;
+        let mut builder =
+            client_builder(&site.api).default_headers(headers(site)?).timeout(TIMEOUT);
+        if let Some(file) = &site.certificates {
+            builder = builder.tls_certs_merge(certificates(file)?);
+        }
+        let http =
+            builder.build().map_err(|error| Error::new(ErrorCode::Forge, cannot_start(&error)))?;
         Ok(Self {
             name: site.kind.name(),
             base: site.api.to_string(),
@@ -140,7 +145,12 @@ impl Api {
                     }
                 }
                 Err(error) => {
-                    (format!("Cannot reach {}: {}.", self.base, root_cause(&error)), backoff)
+                    let message = format!("Cannot reach {}: {}.", self.base, root_cause(&error));
+                    if is_untrusted(&error) {
+                        let hint = "Add the forge's certificate authority to the system's, or on Linux name its PEM file in SSL_CERT_FILE.";
+                        return Err(Error::new(ErrorCode::Forge, message).with_hint(hint).into());
+                    }
+                    (message, backoff)
                 }
             };
             tracing::info!(error, retries, "a request to the forge failed");
@@ -171,7 +181,7 @@ impl Api {
             let (status, headers) = (response.status(), response.headers().clone());
             Ok(Reply { status, headers, body: response.bytes().await?.into() })
         };
-        Ok(block_on(&cancel, async { Ok(exchange.await) }).map_err(Error::from)?)
+        Ok(block_on(&cancel, exchange)?)
     }
 
     fn decode<T: DeserializeOwned>(&self, reply: &Reply) -> Result<T> {
@@ -228,6 +238,14 @@ fn refusal(status: StatusCode, message: String) -> ForgeError {
     ForgeError { status: Some(status.as_u16()), error }
 }
 
+fn certificates(file: &Path) -> Result<Vec<Certificate>> {
+    let unreadable = |cause: String| {
+        Error::new(ErrorCode::Unreadable, format!("Cannot read {}: {cause}.", file.display()))
+    };
+    let pem = std::fs::read(file).map_err(|error| unreadable(error.to_string()))?;
+    Ok(Certificate::from_pem_bundle(&pem).map_err(|error| unreadable(root_cause(&error)))?)
+}
+
 fn headers(site: &Site) -> Result<HeaderMap> {
     let mut headers = HeaderMap::new();
     if site.kind == ForgeKind::Github {
@@ -240,10 +258,9 @@ fn headers(site: &Site) -> Result<HeaderMap> {
         (Credential::Token(token), ForgeKind::Gitlab) => ("private-token", "", token),
         (Credential::GitlabJob(token), _) => ("job-token", "", token),
     };
-    let mut value = HeaderValue::try_from(format!("{scheme}{}", token.expose())).map_err(|_| {
+    let value = secret_header(&format!("{scheme}{}", token.expose())).ok_or_else(|| {
         Error::new(ErrorCode::BadRequest, "The forge's token holds a character that no token has.")
     })?;
-    value.set_sensitive(true);
     headers.insert(name, value);
     Ok(headers)
 }

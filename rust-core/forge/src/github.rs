@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::api::{Api, ForgeError, Result};
 use crate::{
-    Draft, Forge, History, MARKER, Posted, PullRequest, STATUS_NAME, SUMMARY_MARKER, Status,
+    Draft, Forge, History, MARKER, Posted, PullRequest, STATUS_NAME, SUMMARY_MARKER, State, Status,
     refused_comments,
 };
 
@@ -203,20 +203,23 @@ impl Forge for Github {
         Ok(notes)
     }
 
-    fn set_status(&self, pull: &PullRequest, status: Status, description: &str) -> Result<()> {
-        let state = match status {
-            Status::Passed => "success",
-            Status::Failed => "failure",
-            Status::Broken => "error",
+    fn set_status(&self, pull: &PullRequest, status: &Status) -> Result<bool> {
+        let Status { state, description, url } = status;
+        let state = match state {
+            State::Passed => "success",
+            State::Failed => "failure",
+            State::Broken => "error",
         };
         let newest_first: Vec<Value> =
             self.api.list(&format!("{}/commits/{}/statuses", self.repository, pull.head))?;
         let ours = newest_first.iter().find(|it| it["context"] == STATUS_NAME);
-        if ours.is_some_and(|it| it["state"] == state && it["description"] == description) {
-            return Ok(());
+        if ours.is_some_and(|it| it["state"] == state && it["description"] == *description) {
+            return Ok(true);
         }
-        let status = json!({"state": state, "context": STATUS_NAME, "description": description});
-        self.api.post(&format!("{}/statuses/{}", self.repository, pull.head), &status)
+        let status = json!({"state": state, "context": STATUS_NAME, "description": description, "target_url": url});
+        self.api
+            .post(&format!("{}/statuses/{}", self.repository, pull.head), &status)
+            .map(|()| true)
     }
 }
 

@@ -8,12 +8,13 @@ use serde_json::{Value, json};
 
 use crate::api::{Api, ForgeError, Result};
 use crate::{
-    Draft, Forge, History, MARKER, Posted, PullRequest, STATUS_NAME, SUMMARY_MARKER, Status,
+    Draft, Forge, History, MARKER, Posted, PullRequest, STATUS_NAME, SUMMARY_MARKER, State, Status,
     refused_comments,
 };
 
 pub(crate) struct Gitlab {
     api: Api,
+    project: String,
     merge_request: String,
     user: OnceCell<u64>,
 }
@@ -31,13 +32,18 @@ struct MergeRequest {
     source_branch: String,
     /// Those of the latest version of the diff.
     diff_refs: Option<DiffRefs>,
+    /// After a push it is still the last commit's, until GitLab has made the next.
     head_pipeline: Option<Pipeline>,
+    /// It is `preparing` until a new request has its first pipeline.
+    detailed_merge_status: Option<String>,
 }
 
 pub(crate) struct Details {
     diff: DiffRefs,
-    /// Where the status goes.
-    pipeline: Pipeline,
+    latest_pipeline: Option<Pipeline>,
+    /// The one that a status would start.
+    new_pipeline: Pipeline,
+    is_preparing: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -54,6 +60,14 @@ struct Pipeline {
     project_id: u64,
     sha: String,
     r#ref: String,
+    source: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Commit {
+    id: String,
+    #[serde(default)]
+    parent_ids: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -76,9 +90,9 @@ struct Note {
 
 impl Gitlab {
     pub(crate) fn new(api: Api, repository: &str, number: u64) -> Self {
-        let project = repository.replace('/', "%2F");
-        let merge_request = format!("/projects/{project}/merge_requests/{number}");
-        Self { api, merge_request, user: OnceCell::new() }
+        let project = format!("/projects/{}", repository.replace('/', "%2F"));
+        let merge_request = format!("{project}/merge_requests/{number}");
+        Self { api, project, merge_request, user: OnceCell::new() }
     }
 
     fn route(&self, rest: &str) -> String {
@@ -91,6 +105,26 @@ impl Gitlab {
         }
         let User { id } = self.api.get("/user")?;
         Ok(*self.user.get_or_init(|| id))
+    }
+
+    /// Where the status goes. None while the project's own pipeline is still to come: one that a
+    /// status starts would let the request be merged without it, and be outranked by it later.
+    fn pipeline<'a>(&self, head: &str, details: &'a Details) -> Result<Option<&'a Pipeline>> {
+        let Some(latest) = &details.latest_pipeline else {
+            return Ok((!details.is_preparing).then_some(&details.new_pipeline));
+        };
+        // A merged result, or a merge train's, is a commit of its own.
+        let is_merge =
+            latest.r#ref.starts_with("refs/merge-requests/") && !latest.r#ref.ends_with("/head");
+        let merges_head = || {
+            let route =
+                format!("/projects/{}/repository/commits/{}", latest.project_id, latest.sha);
+            self.api.get(&route).map(|it: Commit| it.parent_ids.iter().any(|it| it == head))
+        };
+        if latest.sha == head || is_merge && merges_head()? {
+            return Ok(Some(latest));
+        }
+        Ok((latest.source.as_deref() == Some("external")).then_some(&details.new_pipeline))
     }
 
     /// The REST API cannot request changes: the status and the open threads hold a merge up.
@@ -113,29 +147,36 @@ impl Forge for Gitlab {
         if is_open && diff.head_sha != head {
             return Err(ForgeError::transient("GitLab is still preparing the diff.".into()));
         }
-        // A status outside the request's pipeline would start another, and hide its result.
-        let is_current = |it: &Pipeline| {
-            it.sha == head
-                || it.r#ref.starts_with("refs/merge-requests/") && it.r#ref.ends_with("/merge")
-        };
-        let pipeline = request.head_pipeline.filter(is_current).unwrap_or(Pipeline {
+        let new_pipeline = Pipeline {
             id: None,
             project_id: request.source_project_id.unwrap_or(request.target_project_id),
             sha: head.clone(),
             r#ref: request.source_branch,
-        });
+            source: None,
+        };
+        let is_preparing = request.detailed_merge_status.is_some_and(|it| it == "preparing");
         Ok(PullRequest {
             title: request.title,
             description: request.description.unwrap_or_default(),
             is_open,
             head,
             base_branch: request.target_branch,
-            gitlab: Some(Details { diff, pipeline }),
+            gitlab: Some(Details {
+                diff,
+                latest_pipeline: request.head_pipeline,
+                new_pipeline,
+                is_preparing,
+            }),
         })
     }
 
-    fn merge_base(&self, pull: &PullRequest, _: &str) -> Result<String> {
-        Ok(details(pull).diff.base_sha.clone())
+    fn merge_base(&self, pull: &PullRequest, base: &str) -> Result<String> {
+        if let Some(details) = &pull.gitlab {
+            return Ok(details.diff.base_sha.clone());
+        }
+        let route =
+            format!("{}/repository/merge_base?refs[]={base}&refs[]={}", self.project, pull.head);
+        Ok(self.api.get::<Commit>(&route)?.id)
     }
 
     fn history(&self) -> Result<History> {
@@ -189,24 +230,38 @@ impl Forge for Gitlab {
         Ok(notes)
     }
 
-    fn set_status(&self, pull: &PullRequest, status: Status, description: &str) -> Result<()> {
-        let Pipeline { id, project_id, sha, r#ref } = &details(pull).pipeline;
-        let state = if status == Status::Passed { "success" } else { "failed" };
+    fn set_status(&self, pull: &PullRequest, status: &Status) -> Result<bool> {
+        // With no merge request, the job that has asked is the gate.
+        let Some(details) = &pull.gitlab else { return Ok(true) };
+        let Some(Pipeline { id, project_id, sha, r#ref, .. }) =
+            self.pipeline(&pull.head, details)?
+        else {
+            return Ok(false);
+        };
+        let Status { state, description, url } = status;
+        let state = if *state == State::Passed { "success" } else { "failed" };
         let latest: Vec<Value> =
             self.api.list(&format!("/projects/{project_id}/repository/commits/{sha}/statuses"))?;
         let is_same = |it: &Value| {
-            (it["name"] == STATUS_NAME && it["status"] == state && it["description"] == description)
+            (it["name"] == STATUS_NAME
+                && it["status"] == state
+                && it["description"] == *description)
                 && id.is_none_or(|id| it["pipeline_id"] == id)
         };
         if latest.iter().any(is_same) {
-            return Ok(());
+            return Ok(true);
         }
-        let mut status =
-            json!({"state": state, "name": STATUS_NAME, "description": description, "ref": r#ref});
+        let mut status = json!({
+            "state": state,
+            "name": STATUS_NAME,
+            "description": description,
+            "target_url": url,
+            "ref": r#ref,
+        });
         if let Some(id) = id {
             status["pipeline_id"] = json!(id);
         }
-        self.api.post(&format!("/projects/{project_id}/statuses/{sha}"), &status)
+        self.api.post(&format!("/projects/{project_id}/statuses/{sha}"), &status).map(|()| true)
     }
 }
 

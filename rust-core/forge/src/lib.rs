@@ -18,6 +18,7 @@ pub const MARKER: &str = "<!-- linesman";
 pub const SUMMARY_MARKER: &str = "<!-- linesman summary";
 /// GitHub's limit. GitLab's is higher.
 pub const MAX_BODY_CHARACTERS: usize = 65_536;
+/// No CI job may have this name: GitLab would take the status for a retry of the job.
 const STATUS_NAME: &str = "linesman";
 
 /// One pull request on a forge.
@@ -32,8 +33,8 @@ pub trait Forge {
     /// Gives a note for each thing that the forge would not take.
     fn publish(&self, pull: &PullRequest, history: &History, draft: &Draft) -> Result<Vec<String>>;
 
-    /// Does nothing if the commit has this status already.
-    fn set_status(&self, pull: &PullRequest, status: Status, description: &str) -> Result<()>;
+    /// Does nothing if the commit has this status already. False if it cannot have one yet.
+    fn set_status(&self, pull: &PullRequest, status: &Status) -> Result<bool>;
 }
 
 /// Makes no request.
@@ -52,6 +53,15 @@ pub struct PullRequest {
     pub head: String,
     pub base_branch: String,
     gitlab: Option<gitlab::Details>,
+}
+
+impl PullRequest {
+    /// Stands in for one that does not exist. It can be given a status, and no posts.
+    pub fn of_commit(head: &str, base_branch: &str) -> Self {
+        let (head, base_branch) = (head.to_owned(), base_branch.to_owned());
+        let (title, description) = Default::default();
+        Self { title, description, is_open: true, head, base_branch, gitlab: None }
+    }
 }
 
 /// What our own account has posted. Anyone can write a marker, so no one else's counts.
@@ -88,8 +98,15 @@ pub struct Draft<'a> {
     pub settled: Vec<&'a str>,
 }
 
+pub struct Status {
+    pub state: State,
+    pub description: String,
+    /// Where the review can be read.
+    pub url: String,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
+pub enum State {
     Passed,
     Failed,
     /// The review could not be made.

@@ -1,11 +1,14 @@
 //! Where a repository is. Every address is made from the configuration, and none from a reply.
 
+use std::path::PathBuf;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
-use linesman_llm::Endpoint;
+use linesman_http::Endpoint;
 use linesman_schema::{ApiKey, Error, ErrorCode, ForgeAccess, ForgeKind, Result};
 
 pub struct Site {
     pub kind: ForgeKind,
+    pub certificates: Option<PathBuf>,
     pub(crate) repository: String,
     pub(crate) api: Endpoint,
     pub(crate) credential: Credential,
@@ -35,7 +38,8 @@ impl Site {
             (None, Some(token)) => Credential::GitlabJob(token.clone()),
             (None, None) => Credential::None,
         };
-        Ok(Self { kind, repository: repository.to_owned(), api, credential, web })
+        let certificates = access.certificates.clone();
+        Ok(Self { kind, certificates, repository: repository.to_owned(), api, credential, web })
     }
 
     /// Whether there is a token of a kind that can post. The forge may still refuse it.
@@ -57,6 +61,12 @@ impl Site {
         };
         let encoded = BASE64_STANDARD.encode(format!("{user}:{}", token.expose()));
         Some(ApiKey::new(format!("Basic {encoded}")))
+    }
+
+    /// Where a browser finds a pull request.
+    pub fn pull_url(&self, number: u64) -> String {
+        let route = if self.kind == ForgeKind::Gitlab { "-/merge_requests" } else { "pull" };
+        format!("{}/{}/{route}/{number}", self.web, self.repository)
     }
 
     /// Where a browser finds the files of a commit.

@@ -1,7 +1,10 @@
 //! SARIF 2.1.0, for code scanning and for editors.
 
 use std::collections::BTreeMap;
+use std::io;
 
+use flate2::Compression;
+use flate2::read::GzEncoder;
 use linesman_schema::{Category, Edit, Finding, Fix, Report, RuleInfo, Severity};
 use linesman_secrets::mask_secrets;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -11,17 +14,47 @@ use crate::RepositoryPaths;
 use crate::problems::problems;
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
-/// GitHub refuses a whole file that has more.
+/// GitHub refuses a whole file that has more of either.
 const MAX_RESULTS: usize = 25_000;
+const MAX_COMPRESSED_BYTES: usize = 10_000_000;
 const MAX_EVIDENCE: usize = 100;
 const NOT_IN_A_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 /// `catalog` describes the built-in rules.
 pub fn review(report: &Report, catalog: &[RuleInfo]) -> Value {
+    fitted(MAX_COMPRESSED_BYTES, MAX_RESULTS.min(report.findings.len()), |most| {
+        log(report, catalog, most)
+    })
+}
+
+/// The log with as many results as leave it small enough.
+fn fitted(
+    max_compressed_bytes: usize,
+    mut max_results: usize,
+    write: impl Fn(usize) -> Value,
+) -> Value {
+    loop {
+        let log = write(max_results);
+        let printed = format!("{log:#}");
+        let fits = |bytes: usize| bytes <= max_compressed_bytes;
+        if max_results == 0 || fits(printed.len()) || fits(compressed_size(&printed)) {
+            return log;
+        }
+        max_results = max_results * 3 / 4;
+    }
+}
+
+/// At the weakest level, since the uploader chooses its own.
+fn compressed_size(text: &str) -> usize {
+    let mut compressed = GzEncoder::new(text.as_bytes(), Compression::fast());
+    io::copy(&mut compressed, &mut io::sink()).expect("memory can be read") as usize
+}
+
+fn log(report: &Report, catalog: &[RuleInfo], max_results: usize) -> Value {
     let paths = &RepositoryPaths::new(&report.root_in_repository);
     let mut problems: Vec<_> = problems(report).collect();
-    let left_out = problems.drain(MAX_RESULTS.min(problems.len())..).len();
+    let left_out = problems.drain(max_results.min(problems.len())..).len();
     // The most serious finding of each rule describes it.
     let rules: BTreeMap<_, _> = problems.iter().rev().map(|&(it, _)| (&it.rule, it)).collect();
     let results = problems.iter().map(|(finding, fingerprint)| result(finding, fingerprint, paths));
@@ -100,7 +133,8 @@ fn result(finding: &Finding, fingerprint: &str, paths: &RepositoryPaths) -> Valu
         "message": {"text": lines.join("\n").trim_end()},
         "locations": [location],
         "relatedLocations": related,
-        "partialFingerprints": {"linesman/v1": fingerprint},
+        // GitHub matches alerts by the second alone.
+        "partialFingerprints": {"linesman/v1": fingerprint, "primaryLocationLineHash": fingerprint},
         "suppressions": Vec::from_iter(finding.accepted.then_some(accepted)),
         "fixes": Vec::from_iter(finding.fix.as_ref().and_then(|it| fix(it, paths))),
         "properties": {"severity": finding.severity, "source": finding.source},
@@ -172,4 +206,18 @@ fn literal(text: &str) -> String {
 /// Even plain text may hold a link (section 3.11.6).
 fn unlinked(text: &str) -> String {
     literal(text).replace("](", "] (")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_are_left_out_until_the_compressed_log_fits() {
+        let repeated = fitted(2_000, 1_000, |most| json!(vec!["the same"; most]));
+        assert_eq!(repeated.as_array().unwrap().len(), 1_000);
+        let varied = fitted(2_000, 1_000, |most| (0..most as u64).map(|it| it.pow(6)).collect());
+        assert!(compressed_size(&format!("{varied:#}")) <= 2_000);
+        assert!((100..1_000).contains(&varied.as_array().unwrap().len()));
+    }
 }

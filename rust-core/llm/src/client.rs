@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use linesman_schema::Cancel;
+use linesman_schema::{ApiKey, Cancel};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout_at};
@@ -124,7 +124,7 @@ impl Client {
         let dialect = dialect::of(self.config.provider);
         let estimate = estimate_tokens(&(dialect.body)(&prompt).to_string());
         prompt.max_output_tokens = prompt.max_output_tokens.min(budget.admit(estimate)?);
-        let request = self.http.post(self.config.endpoint.join(dialect.route));
+        let request = self.http.post(self.config.url(dialect.route));
         let request = request.body((dialect.body)(&prompt).to_string());
 
         let (mut reader, mut has_started) = ((dialect.reader)(), false);
@@ -160,7 +160,8 @@ impl Client {
 
     /// A provider's words may quote the key, run to pages or hold terminal commands.
     fn safe_to_show(&self, error: ModelError) -> ModelError {
-        let message = self.without_key(&error.message);
+        let headers = self.config.headers.iter().map(|(_, value)| value);
+        let message = headers.fold(self.without_key(&error.message), without);
         let words = message.split(|it: char| it.is_whitespace() || it.is_control());
         let mut message = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
         if let Some((end, _)) = message.char_indices().nth(MAX_MESSAGE_CHARS) {
@@ -173,9 +174,14 @@ impl Client {
     }
 
     fn without_key(&self, text: &str) -> String {
-        match self.config.key.as_ref().map(|key| key.expose()) {
-            Some(key) if key.len() >= SHORTEST_REAL_KEY => text.replace(key, "[key]"),
-            _ => text.to_owned(),
-        }
+        self.config.key.iter().fold(text.to_owned(), without)
+    }
+}
+
+/// A provider may quote a token without its scheme.
+fn without(text: String, secret: &ApiKey) -> String {
+    match secret.expose().rsplit(' ').next() {
+        Some(key) if key.len() >= SHORTEST_REAL_KEY => text.replace(key, "[key]"),
+        _ => text,
     }
 }

@@ -1,58 +1,14 @@
-use std::fmt;
-use std::net::IpAddr;
 use std::time::Duration;
 
-use linesman_schema::{ApiKey, Destination, Error, ErrorCode, Provider, Result};
-use reqwest::Url;
-
-/// A base URL that holds no secret, and so may be shown and saved.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Endpoint(Url);
-
-impl Endpoint {
-    /// Errors do not quote the text, which may hold a password.
-    pub fn parse(text: &str) -> Result<Self> {
-        let bad = |what| Error::new(ErrorCode::BadSettings, format!("The base URL must {what}."));
-        let url = Url::parse(text.trim()).ok().filter(|it| matches!(it.scheme(), "http" | "https"));
-        let url = url.ok_or_else(|| bad("be a URL that starts with https:// or http://"))?;
-        let has_user = !url.username().is_empty() || url.password().is_some();
-        if has_user || url.query().is_some() || url.fragment().is_some() {
-            return Err(bad("hold no user name, password, query or fragment"));
-        }
-        Ok(Self(url))
-    }
-
-    pub fn is_loopback(&self) -> bool {
-        let host = self.0.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
-    }
-
-    /// Scheme, host and port.
-    pub(crate) fn origin(&self) -> String {
-        self.0.origin().ascii_serialization()
-    }
-
-    /// The URL of a route, even if the base was pasted with that route, or its version, on it.
-    pub(crate) fn join(&self, route: &str) -> String {
-        let base = self.to_string();
-        let base = base.strip_suffix(route).unwrap_or(&base);
-        let has_prefix = route.starts_with("/v1/") || route.starts_with("/api/");
-        base.strip_suffix("/v1").filter(|_| has_prefix).unwrap_or(base).to_owned() + route
-    }
-}
-
-impl fmt::Display for Endpoint {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.0.as_str().trim_end_matches('/'))
-    }
-}
+use linesman_http::Endpoint;
+use linesman_schema::{ApiKey, Destination, Provider};
 
 /// What a provider is unless the user says otherwise.
 pub(crate) struct Preset {
     pub base_url: Option<&'static str>,
     pub model: Option<&'static str>,
-    /// The variable that the provider's own tools read the key from.
-    pub key_variable: Option<&'static str>,
+    /// How the variables start that the provider's own tools read, such as `OPENAI_API_KEY`.
+    pub variable_prefix: Option<&'static str>,
     pub context_tokens: u32,
     pub max_output_tokens: u32,
     pub concurrency: u32,
@@ -65,30 +21,26 @@ impl Preset {
         let any = Self {
             base_url: None,
             model: None,
-            key_variable: None,
+            variable_prefix: None,
             context_tokens: 32_768,
             max_output_tokens: 8_192,
             concurrency: 4,
             idle_seconds: 120,
             total_seconds: 600,
         };
-        let hosted = |base_url, model, key_variable| Self {
+        let hosted = |base_url, model, prefix| Self {
             base_url: Some(base_url),
             model: Some(model),
-            key_variable: Some(key_variable),
+            variable_prefix: Some(prefix),
             context_tokens: 128_000,
             max_output_tokens: 16_384,
             ..any
         };
         match provider {
-            Provider::Deepseek => {
-                hosted("https://api.deepseek.com", "deepseek-flash", "DEEPSEEK_API_KEY")
-            }
-            Provider::Openai => {
-                hosted("https://api.openai.com/v1", "gpt-6.2-sol", "OPENAI_API_KEY")
-            }
+            Provider::Deepseek => hosted("https://api.deepseek.com", "deepseek-flash", "DEEPSEEK"),
+            Provider::Openai => hosted("https://api.openai.com/v1", "gpt-6.2-sol", "OPENAI"),
             Provider::Anthropic => {
-                hosted("https://api.anthropic.com", "claude-sonnet-5-6", "ANTHROPIC_API_KEY")
+                hosted("https://api.anthropic.com", "claude-sonnet-5-6", "ANTHROPIC")
             }
             Provider::Ollama => Self {
                 base_url: Some("http://127.0.0.1:11434"),
@@ -110,6 +62,8 @@ pub struct Config {
     pub endpoint: Endpoint,
     pub model: String,
     pub key: Option<ApiKey>,
+    /// What a gateway wants with each request. A later one replaces an earlier one, or the key's.
+    pub headers: Vec<(String, ApiKey)>,
     /// The window that a request and its reply must fit in together.
     pub context_tokens: u32,
     pub max_output_tokens: u32,
@@ -131,6 +85,7 @@ impl Config {
             endpoint,
             model: model.into(),
             key: None,
+            headers: Vec::new(),
             context_tokens: preset.context_tokens,
             max_output_tokens: preset.max_output_tokens,
             concurrency: preset.concurrency,
@@ -138,6 +93,14 @@ impl Config {
             total_timeout: Duration::from_secs(preset.total_seconds.into()),
             retry_delay: Duration::from_millis(500),
         }
+    }
+
+    /// The URL of a route, even if the base was pasted with that route, or its version, on it.
+    pub(crate) fn url(&self, route: &str) -> String {
+        let base = self.endpoint.to_string();
+        let base = base.strip_suffix(route).unwrap_or(&base);
+        let has_prefix = route.starts_with("/v1/") || route.starts_with("/api/");
+        base.strip_suffix("/v1").filter(|_| has_prefix).unwrap_or(base).to_owned() + route
     }
 
     /// Whether code stays on this machine. A local Ollama passes its cloud models' requests on.

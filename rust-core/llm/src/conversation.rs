@@ -1,6 +1,9 @@
+use linesman_secrets::mask_secrets;
 use serde_json::Value;
 
 /// What has been said so far. It only grows: some providers refuse a past turn that was edited.
+///
+/// It is the only way to a model, and it masks the secrets in all that it is given.
 #[derive(Clone, Debug)]
 pub struct Conversation {
     pub(crate) system: String,
@@ -21,8 +24,8 @@ pub(crate) enum Turn {
 }
 
 impl Conversation {
-    pub fn new(system: impl Into<String>, user: impl Into<String>) -> Self {
-        Self { system: system.into(), schema: None, turns: vec![Turn::User(user.into())] }
+    pub fn new(system: impl AsRef<str>, user: impl AsRef<str>) -> Self {
+        Self { system: masked(system), schema: None, turns: vec![Turn::User(masked(user))] }
     }
 
     /// For a conversation that uses tools before its structured reply: the model is told the
@@ -32,14 +35,18 @@ impl Conversation {
         Self { schema: Some(format.schema.clone()), ..self }
     }
 
-    pub fn say(&mut self, text: impl Into<String>) {
-        self.turns.push(Turn::User(text.into()));
+    pub fn say(&mut self, text: impl AsRef<str>) {
+        self.turns.push(Turn::User(masked(text)));
     }
 
     /// Every call of a reply must be answered before anything else is said.
-    pub fn answer(&mut self, call: &ToolCall, content: impl Into<String>) {
-        self.turns.push(Turn::ToolResult { call: call.clone(), content: content.into() });
+    pub fn answer(&mut self, call: &ToolCall, content: impl AsRef<str>) {
+        self.turns.push(Turn::ToolResult { call: call.clone(), content: masked(content) });
     }
+}
+
+fn masked(text: impl AsRef<str>) -> String {
+    mask_secrets(text.as_ref()).into_owned()
 }
 
 #[derive(Clone, Debug)]

@@ -14,12 +14,13 @@ mod rejection;
 mod stream;
 mod structured;
 pub mod testing;
-pub mod transport;
+mod transport;
 
 pub use budget::{Budget, Usage, estimate_tokens};
 pub use client::Client;
-pub use config::{Config, Endpoint};
+pub use config::Config;
 pub use conversation::{Conversation, Finish, Format, Reply, Tool, ToolCall};
 pub use error::{Fault, ModelError};
+pub use linesman_http::Endpoint;
 pub use profile::{Choice, Profile};
 pub use structured::Structured;

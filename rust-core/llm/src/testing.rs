@@ -116,7 +116,7 @@ impl Server {
     /// Speaks TLS. The certificate and its key are in DER.
     pub fn secured(certificate: &[u8], key: &[u8], answer: Answer) -> Self {
         let key = PrivateKeyDer::try_from(key.to_vec()).expect("a private key");
-        let tls = ServerConfig::builder_with_provider(crate::transport::cryptography().into());
+        let tls = ServerConfig::builder_with_provider(linesman_http::cryptography().into());
         let tls = tls.with_safe_default_protocol_versions().expect("TLS").with_no_client_auth();
         let tls = tls.with_single_cert(vec![certificate.to_vec().into()], key);
         Self::start(Some(Arc::new(tls.expect("a matching pair"))), move |_| answer.clone())

@@ -1,78 +1,30 @@
-//! One HTTP exchange, and the client and runtime that the forges use too.
+//! One HTTP exchange with a model.
 
-use std::error::Error;
-use std::iter::successors;
-use std::time::Duration;
-
-use linesman_schema::{Cancel, Provider};
-use once_cell::sync::OnceCell;
-use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
-use reqwest::redirect::Policy;
-use tokio::runtime::{Builder, Runtime};
-use tokio::time::{sleep, timeout};
+use linesman_http::{cannot_start, client_builder, is_untrusted, root_cause, secret_header};
+use linesman_schema::{Cancel, ErrorCode, Provider};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use tokio::time::timeout;
 
 use crate::dialect::Reader;
 use crate::stream::Events;
-use crate::{Config, Endpoint, Fault, ModelError, rejection};
+use crate::{Config, Fault, ModelError, rejection};
 
 const MAX_REPLY_BYTES: usize = 64 << 20;
 const MAX_ERROR_BYTES: usize = 64 << 10;
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
-const CANCEL_CHECK: Duration = Duration::from_millis(20);
 
-/// Runs on the process's one runtime, which the first request starts. Cancelling drops the work,
-/// and so closes its connection.
-pub fn block_on<T>(
+pub(crate) fn block_on<T>(
     cancel: &Cancel,
     work: impl Future<Output = Result<T, ModelError>>,
 ) -> Result<T, ModelError> {
-    static RUNTIME: OnceCell<Runtime> = OnceCell::new();
-    let start = || {
-        let mut builder = Builder::new_multi_thread();
-        builder.worker_threads(1).thread_name("linesman-model").enable_io().enable_time().build()
-    };
-    let runtime = RUNTIME.get_or_try_init(start).map_err(|error| cannot_start(&error))?;
-    let cancelled = async {
-        while !cancel.is_cancelled() {
-            sleep(CANCEL_CHECK).await;
-        }
-    };
-    runtime.block_on(async {
-        tokio::select! {
-            biased;
-            () = cancelled => Err(ModelError::cancelled()),
-            result = work => result,
-        }
-    })
-}
-
-#[expect(deprecated, reason = "ring has no post-quantum key exchange, but it cross-builds")]
-pub(crate) fn cryptography() -> rustls::crypto::CryptoProvider {
-    rustls::crypto::ring::default_provider()
+    linesman_http::block_on(cancel, work).map_err(|error| match error.code {
+        ErrorCode::Cancelled => ModelError::cancelled(),
+        _ => ModelError::new(Fault::Misconfigured, error.message),
+    })?
 }
 
 pub(crate) fn http_client(config: &Config) -> Result<reqwest::Client, ModelError> {
     let builder = client_builder(&config.endpoint).default_headers(headers(config)?);
-    builder.build().map_err(|error| cannot_start(&error))
-}
-
-/// It follows no redirect, so a key goes to `endpoint` alone.
-pub fn client_builder(endpoint: &Endpoint) -> reqwest::ClientBuilder {
-    // It fails only when it has been done before.
-    _ = cryptography().install_default();
-    let mut builder = reqwest::Client::builder()
-        .user_agent(concat!("linesman/", env!("CARGO_PKG_VERSION")))
-        .redirect(Policy::none())
-        .connect_timeout(CONNECT_TIMEOUT);
-    if endpoint.is_loopback() {
-        // Through a proxy, code meant for this machine would leave it.
-        builder = builder.no_proxy();
-        if endpoint.origin().starts_with("http:") {
-            // A machine with no certificates at all can still use its own model.
-            builder = builder.tls_certs_only([]);
-        }
-    }
-    builder
+    builder.build().map_err(|error| ModelError::new(Fault::Misconfigured, cannot_start(&error)))
 }
 
 fn headers(config: &Config) -> Result<HeaderMap, ModelError> {
@@ -82,14 +34,18 @@ fn headers(config: &Config) -> Result<HeaderMap, ModelError> {
     if is_anthropic {
         headers.insert("anthropic-version", HeaderValue::from_static("2023-06-01"));
     }
-    if let Some(key) = &config.key {
-        let (name, scheme) =
-            if is_anthropic { ("x-api-key", "") } else { ("authorization", "Bearer ") };
-        let mut value =
-            HeaderValue::try_from(format!("{scheme}{}", key.expose())).map_err(|_| {
-                ModelError::new(Fault::Unauthorized, "The key holds a character that no key has.")
+    let (name, scheme) =
+        if is_anthropic { ("x-api-key", "") } else { ("authorization", "Bearer ") };
+    let key = config.key.iter().map(|key| (name, format!("{scheme}{}", key.expose())));
+    let others = config.headers.iter().map(|(name, value)| (&**name, value.expose().to_owned()));
+    for (name, value) in key.chain(others) {
+        let (name, value) =
+            HeaderName::try_from(name).ok().zip(secret_header(&value)).ok_or_else(|| {
+                ModelError::new(
+                    Fault::Unauthorized,
+                    "The key, or a custom header, holds a character that no header can.",
+                )
             })?;
-        value.set_sensitive(true);
         headers.insert(name, value);
     }
     Ok(headers)
@@ -146,17 +102,9 @@ pub(crate) async fn exchange(
 }
 
 fn unreachable(config: &Config, error: &reqwest::Error) -> ModelError {
-    let cause = root_cause(error);
-    let fault =
-        if cause.contains("certificate") { Fault::Misconfigured } else { Fault::Unavailable };
-    ModelError::new(fault, format!("Cannot reach {}: {cause}.", config.endpoint.origin()))
-}
-
-fn cannot_start(error: &(dyn Error + 'static)) -> ModelError {
-    let message = format!("Cannot start the HTTP client: {}.", root_cause(error));
-    ModelError::new(Fault::Misconfigured, message)
-}
-
-pub fn root_cause(error: &(dyn Error + 'static)) -> String {
-    successors(Some(error), |error| (*error).source()).last().unwrap_or(error).to_string()
+    let fault = if is_untrusted(error) { Fault::Misconfigured } else { Fault::Unavailable };
+    ModelError::new(
+        fault,
+        format!("Cannot reach {}: {}.", config.endpoint.origin(), root_cause(error)),
+    )
 }

@@ -8,6 +8,7 @@ use linesman_schema::{
     Change, ExplainRequest, Explanation, ModelUse, Proposal, Report, Result, RunOutcome, Settings,
     Verdict,
 };
+use linesman_secrets::masked;
 use linesman_workspace::{WorkingTree, discover, proposed_files, settings};
 
 use crate::inline::{self, Placed};
@@ -44,6 +45,8 @@ pub(crate) fn run(job: &Job<'_>, earlier: &Record) -> Result<Assessment> {
         && report.change.as_ref().is_some_and(|change| change.approvable)
         && tests.as_ref().is_none_or(has_passed)
         && in_every_project(job, (&request, &proposal), |base, _| base.gate.approve)?;
+    // They are posted from here, and so before the engine masks its response.
+    let (report, tests) = masked((report, tests));
     let files_url = job.site.files_url(&proposal.head);
     let diff = inline::Diff { repository: &repository, proposal: &proposal, changed: &changed };
     let placed = inline::place(&report, &diff, job.site.kind, &files_url)?;

@@ -9,7 +9,11 @@ use crate::Job;
 pub(crate) fn prepare(job: &Job<'_>) -> Result<(Repository, Proposal)> {
     (job.progress)(Progress::new("Fetching commits", 0, 0));
     let folder = &job.request.directory;
-    let remote = &Remote { url: job.site.git_url(), authorization: job.site.git_authorization() };
+    let remote = &Remote {
+        url: job.site.git_url(),
+        authorization: job.site.git_authorization(),
+        certificates: job.site.certificates.clone(),
+    };
     if !job.request.owns_directory {
         let repository = Repository::around(folder)?;
         return fetch(job, &repository, remote).map(|proposal| (repository, proposal));
@@ -32,14 +36,20 @@ pub(crate) fn prepare(job: &Job<'_>) -> Result<(Repository, Proposal)> {
 
 fn fetch(job: &Job<'_>, repository: &Repository, remote: &Remote) -> Result<Proposal> {
     let (head, base) = (job.pull.head.clone(), repository.tip(remote, &job.pull.base_branch)?);
-    let merge_base = if repository.is_shallow()? {
+    let known = match job.candidate.and_then(|it| it.parent.clone()) {
         // Three commits are far less to fetch than the history of a game's art.
-        let merge_base = job.forge.merge_base(&job.pull, &base)?;
-        repository.fetch(remote, &[&head, &base, &merge_base])?;
-        merge_base
-    } else {
-        repository.fetch(remote, &[&head, &base])?;
-        repository.merge_base(&base, &head)?
+        None if repository.is_shallow()? => match job.forge.merge_base(&job.pull, &base) {
+            // GitLab's job token may not ask.
+            Err(error) if error.is_refusal() && !job.site.has_account() => None,
+            merge_base => Some(merge_base?),
+        },
+        parent => parent,
     };
+    let commits = Vec::from_iter([&*head, &*base].into_iter().chain(known.as_deref()));
+    repository.fetch(remote, &commits)?;
+    if known.is_none() && repository.is_shallow()? {
+        repository.unshallow(remote, &commits)?;
+    }
+    let merge_base = known.map_or_else(|| repository.merge_base(&base, &head), Ok)?;
     Ok(Proposal { repository: repository.top().to_owned(), head, merge_base, base })
 }

@@ -12,14 +12,16 @@ mod summary;
 
 use std::time::Duration;
 
-use linesman_forge::{Draft, Forge, ForgeError, History, PullRequest, Site, Status};
+use linesman_forge::{Draft, Forge, ForgeError, History, PullRequest, Site, State, Status};
 use linesman_llm::Profile;
 use linesman_review::isolated;
 use linesman_schema::protocol::Progress;
 use linesman_schema::{
-    Cancel, Delivery, Error, ErrorCode, ForgeAccess, PullReview, PullReviewRequest, Result,
-    SCHEMA_VERSION, Verdict,
+    Cancel, Candidate, Delivery, Error, ErrorCode, ForgeAccess, ModelUse, PullReview,
+    PullReviewRequest, Result, SCHEMA_VERSION, Verdict,
 };
+
+use linesman_secrets::masked;
 
 use crate::assess::Assessment;
 use crate::record::Record;
@@ -35,6 +37,8 @@ struct Job<'a> {
     site: &'a Site,
     forge: &'a dyn Forge,
     pull: PullRequest,
+    /// Only if `pull` stands in for it.
+    candidate: Option<&'a Candidate>,
 }
 
 /// A review that fails says so on the pull request, and then gives the error.
@@ -46,9 +50,12 @@ pub fn review(
 ) -> Result<PullReview> {
     progress(Progress::new("Reading the pull request", 0, 0));
     let site = &Site::new(&request.forge, &request.repository)?;
-    let forge = linesman_forge::connect(site, request.number, cancel)?;
-    let pull = forge.pull_request()?;
-    let job = Job { profile, request, cancel, progress, site, forge: forge.as_ref(), pull };
+    let forge = &*linesman_forge::connect(site, request.number.unwrap_or_default(), cancel)?;
+    let (pull, candidate) = subject(forge, request, cancel)?;
+    // A candidate has nowhere to record what a model was asked, so every push would pay for it all.
+    let model = if candidate.is_some() { ModelUse::Off } else { request.model };
+    let request = &PullReviewRequest { model, ..request.clone() };
+    let job = Job { profile, request, cancel, progress, site, forge, pull, candidate };
     if !job.pull.is_open {
         return Ok(job.result(Delivery::Closed));
     }
@@ -73,6 +80,24 @@ pub fn review(
     })
 }
 
+fn subject<'a>(
+    forge: &dyn Forge,
+    request: &'a PullReviewRequest,
+    cancel: &Cancel,
+) -> Result<(PullRequest, Option<&'a Candidate>)> {
+    let pull = request.number.map(|_| retry(cancel, || forge.pull_request())).transpose()?;
+    match (pull, &request.candidate) {
+        (Some(pull), candidate) if candidate.as_ref().is_none_or(|it| it.commit == pull.head) => {
+            Ok((pull, None))
+        }
+        (pull, Some(candidate)) => {
+            let base = pull.as_ref().map_or(&candidate.base_branch, |it| &it.base_branch);
+            Ok((PullRequest::of_commit(&candidate.commit, base), Some(candidate)))
+        }
+        (_, None) => Err(Error::new(ErrorCode::BadRequest, "The request names no pull request.")),
+    }
+}
+
 /// Whether a repository of this name could be on the forge. Makes no request.
 pub fn check_repository(forge: &ForgeAccess, name: &str) -> Result<()> {
     Site::new(forge, name).map(drop)
@@ -80,22 +105,30 @@ pub fn check_repository(forge: &ForgeAccess, name: &str) -> Result<()> {
 
 type Posting<T> = std::result::Result<T, ForgeError>;
 
+fn retry<T>(cancel: &Cancel, attempt: impl Fn() -> Posting<T>) -> Posting<T> {
+    for number in 1..MAX_ATTEMPTS {
+        match attempt() {
+            Err(error) if error.is_transient() => {
+                linesman_forge::wait(Duration::from_secs(number), cancel)?;
+            }
+            result => return result,
+        }
+    }
+    attempt()
+}
+
 impl Job<'_> {
     fn history(&self) -> Posting<History> {
-        if self.site.has_account() { self.forge.history() } else { Ok(History::default()) }
+        if self.site.has_account() && self.candidate.is_none() {
+            self.forge.history()
+        } else {
+            Ok(History::default())
+        }
     }
 
     /// A post that seemed to fail may be there, so each attempt first looks at what is.
     fn persist<T>(&self, post: impl Fn(&History) -> Posting<T>) -> Posting<T> {
-        for attempt in 1..MAX_ATTEMPTS {
-            match post(&self.history()?) {
-                Err(error) if error.is_transient() => {
-                    linesman_forge::wait(Duration::from_secs(attempt), self.cancel)?;
-                }
-                result => return result,
-            }
-        }
-        post(&self.history()?)
+        retry(self.cancel, || post(&self.history()?))
     }
 
     fn post(&self, assessment: &Assessment, history: &History) -> Posting<PullReview> {
@@ -112,50 +145,81 @@ impl Job<'_> {
             follow_up: &summary.follow_up(),
             settled: summary.settled(),
         };
-        let status = if assessment.report.gate.passed { Status::Passed } else { Status::Failed };
-        let (delivery, notes) = self.deliver(history, &draft, status, &summary.status())?;
+        let state = if assessment.report.gate.passed { State::Passed } else { State::Failed };
+        let delivered = self.deliver(history, &draft, &self.status(state, summary.status()))?;
         // Comments that were not posted leave their findings to the summary.
-        let is_alone = delivery == Delivery::ReadOnly;
+        let is_alone = matches!(delivered.delivery, Delivery::ReadOnly | Delivery::NoPullRequest);
         let summary = if is_alone { summary.text_alone() } else { summary.text(&[]) };
-        Ok(PullReview { summary, comments, notes, ..self.result(delivery) })
+        Ok(PullReview { summary, comments, ..delivered })
     }
 
     fn post_failure(&self, error: &Error, history: &History) -> Posting<()> {
-        let body = summary::failure(error, &self.pull.head, history);
+        let body = summary::failure(&masked(error.clone()), &self.pull.head, history);
         let summary = &|_: &[usize]| body.clone();
         let draft = Draft { verdict: None, comments: &[], summary, follow_up: "", settled: vec![] };
-        self.deliver(history, &draft, Status::Broken, "The review could not be made").map(drop)
+        let status = self.status(State::Broken, "The review could not be made".into());
+        self.deliver(history, &draft, &status).map(drop)
     }
 
-    fn deliver(
-        &self,
-        history: &History,
-        draft: &Draft,
-        status: Status,
-        description: &str,
-    ) -> Posting<(Delivery, Vec<String>)> {
+    fn status(&self, state: State, description: String) -> Status {
+        let own_page = || match self.request.number {
+            Some(number) => self.site.pull_url(number),
+            None => self.site.files_url(&self.pull.head),
+        };
+        Status { state, description, url: self.request.job_url.clone().unwrap_or_else(own_page) }
+    }
+
+    fn deliver(&self, history: &History, draft: &Draft, status: &Status) -> Posting<PullReview> {
         if self.request.dry_run {
-            return Ok((Delivery::DryRun, Vec::new()));
+            return Ok(self.result(Delivery::DryRun));
         }
         if !self.site.has_account() {
-            return Ok((Delivery::ReadOnly, vec!["There is no token that can post.".into()]));
+            let notes = vec!["There is no token that can post.".into()];
+            return Ok(PullReview { notes, ..self.result(Delivery::ReadOnly) });
+        }
+        if self.candidate.is_some() {
+            return self.with_status(self.result(Delivery::NoPullRequest), &self.pull, status);
         }
         let now = self.forge.pull_request()?;
         if (&now.head, &now.base_branch) != (&self.pull.head, &self.pull.base_branch) {
-            return Ok((Delivery::Superseded, Vec::new()));
+            return Ok(self.result(Delivery::Superseded));
         }
-        // The gate goes first: it has to hold even if the review is refused.
-        let mut notes = match self.forge.set_status(&now, status, description) {
-            Err(error) if error.is_refusal() => vec![format!("The commit has no status. {error}")],
-            set => set.map(|()| Vec::new())?,
-        };
-        match self.forge.publish(&now, history, draft) {
-            Err(error) if error.is_forbidden() => Ok((Delivery::ReadOnly, vec![error.to_string()])),
-            published => {
-                notes.extend(published?);
-                Ok((Delivery::Posted, notes))
+        let publish = |mut result: PullReview| -> Posting<_> {
+            match self.forge.publish(&now, history, draft) {
+                Err(error) if error.is_forbidden() => {
+                    (result.delivery, result.notes) = (Delivery::ReadOnly, vec![error.to_string()]);
+                }
+                published => result.notes.extend(published?),
             }
+            Ok(result)
+        };
+        // A failure goes first, to hold even if the review is refused. A pass goes last, since an
+        // automatic merge may follow it at once.
+        let posted = self.result(Delivery::Posted);
+        match status.state {
+            State::Passed => self.with_status(publish(posted)?, &now, status),
+            State::Failed | State::Broken => publish(self.with_status(posted, &now, status)?),
         }
+    }
+
+    fn with_status(
+        &self,
+        mut result: PullReview,
+        pull: &PullRequest,
+        status: &Status,
+    ) -> Posting<PullReview> {
+        match self.forge.set_status(pull, status) {
+            Ok(true) => {}
+            Ok(false) => {
+                result.awaits_pipeline = true;
+                result.notes.push("The commit has no status, since it has no pipeline yet.".into());
+            }
+            Err(error) if error.is_refusal() => {
+                result.notes.push(format!("The commit has no status. {error}"))
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(result)
     }
 
     fn result(&self, delivery: Delivery) -> PullReview {
@@ -168,6 +232,7 @@ impl Job<'_> {
             summary: String::new(),
             comments: Vec::new(),
             notes: Vec::new(),
+            awaits_pipeline: false,
         }
     }
 }

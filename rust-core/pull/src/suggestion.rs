@@ -2,6 +2,7 @@
 
 use linesman_rules::apply_edits;
 use linesman_schema::Finding;
+use linesman_secrets::mask_secrets_of;
 
 const MAX_LINES: usize = 40;
 
@@ -22,7 +23,9 @@ impl Suggestion {
         {
             return None;
         }
-        Self::between(old, &apply_edits(old, edits).ok()?, finding.line as usize)
+        let suggestion = Self::between(old, &apply_edits(old, edits).ok()?, finding.line as usize)?;
+        // It is committed as it stands, so it can hold neither a secret nor a mask.
+        (mask_secrets_of(old, &suggestion.text) == suggestion.text).then_some(suggestion)
     }
 
     /// Covers the lines that differ, and `line`.

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use linesman_secrets::mask_secrets;
 use regex::{Captures, Regex};
 
 /// What stands in place of something private.
@@ -32,9 +33,9 @@ const IDENTITIES: &[&str] = &[
 static SECRET: LazyLock<Regex> = LazyLock::new(|| any_of(SECRETS));
 static IDENTITY: LazyLock<Regex> = LazyLock::new(|| any_of(IDENTITIES));
 
-/// Hides serials, tokens, passwords and machine ids.
+/// Hides serials, tokens, passwords and machine ids, and masks whatever else may be a secret.
 pub fn redact(text: &str) -> String {
-    hide(&SECRET, text)
+    mask_secrets(&hide(&SECRET, text)).into_owned()
 }
 
 /// Also hides user names, host names and addresses, which a test's own message may need.

@@ -1,16 +1,16 @@
 //! Edits that a person has chosen: previewing them, applying them and taking them back.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
-use linesman_rules::{apply_edits, suppression_edit};
+use linesman_rules::{apply_edits, inverse_edits, suppression_edit};
 use linesman_schema::protocol::{Applied, DiffLine, FileDiff, LineChange, Preview, Suppression};
-use linesman_schema::{ContentHash, Edit, Error, ErrorCode, Fix, LineIndex, Result};
+use linesman_schema::{ContentHash, Edit, Error, ErrorCode, Fix, Result};
+use linesman_secrets::mask_secrets_of;
 use linesman_workspace::settings::finding_id;
 use linesman_workspace::{TextFile, paths};
-use similar::{ChangeTag, DiffTag, TextDiff};
+use similar::{ChangeTag, TextDiff};
 
 const CONTEXT_LINES: usize = 2;
 
@@ -26,7 +26,14 @@ pub fn preview(root: &Path, edits: &[Edit]) -> Result<Preview> {
 
 /// Changes every file or none.
 pub fn apply(root: &Path, edits: &[Edit]) -> Result<Applied> {
-    write(&patched(root, edits)?)
+    let (changes, mut undo) = (patched(root, edits)?, Vec::new());
+    for Patched { file, .. } in changes.iter().filter(|it| it.text != it.file.text()) {
+        let own: Vec<_> = edits.iter().filter(|it| it.path == file.path()).cloned().collect();
+        undo.extend(inverse_edits(file.text(), &own)?);
+    }
+    TextFile::replace_all(&Vec::from_iter(changes.iter().map(|it| (&it.file, it.text.as_str()))))?;
+    let paths = changes.iter().map(|change| change.file.path().to_owned()).collect();
+    Ok(Applied { paths, undo, left_out: 0 })
 }
 
 /// Takes each fix whole, unless it overlaps an earlier one.
@@ -58,26 +65,15 @@ pub fn suppress(root: &Path, suppressions: &[Suppression]) -> Result<Applied> {
     for suppression in suppressions {
         by_file.entry(&suppression.path).or_default().push(suppression);
     }
-    let change = |(path, suppressions): (&String, Vec<&Suppression>)| {
+    let comments = |(path, suppressions): (&String, Vec<&Suppression>)| {
         let places = suppressions.iter().map(|it| Ok((it.line, finding_id(&it.rule)?)));
         let places = places.collect::<Result<BTreeSet<_>>>()?;
         let file = open_script(root, path)?;
         check_unchanged(&file, suppressions.iter().map(|it| &it.content_hash))?;
         let comment = |(line, rule)| suppression_edit(path, file.text(), rule, line);
-        let edits = places.into_iter().map(comment).collect::<Result<Vec<_>>>()?;
-        Ok(Patched { text: apply_edits(file.text(), &edits)?, file })
+        places.into_iter().map(comment).collect::<Result<Vec<_>>>()
     };
-    write(&by_file.into_iter().map(change).collect::<Result<Vec<_>>>()?)
-}
-
-fn write(changes: &[Patched]) -> Result<Applied> {
-    let texts: Vec<_> = changes.iter().map(|it| (&it.file, it.text.as_str())).collect();
-    TextFile::replace_all(&texts)?;
-    Ok(Applied {
-        paths: changes.iter().map(|change| change.file.path().to_owned()).collect(),
-        undo: changes.iter().flat_map(Patched::undo).collect(),
-        left_out: 0,
-    })
+    apply(root, &by_file.into_iter().map(comments).collect::<Result<Vec<_>>>()?.concat())
 }
 
 pub(crate) fn check_unchanged<'a>(
@@ -110,62 +106,37 @@ pub fn patched(root: &Path, edits: &[Edit]) -> Result<Vec<Patched>> {
 }
 
 impl Patched {
-    fn diff(&self) -> TextDiff<'_, '_, str> {
+    /// A diff is for reading, so it has the script's secrets masked.
+    fn show<T>(&self, write: impl FnOnce(&TextDiff<'_, '_, str>) -> T) -> T {
+        let [old, new] =
+            [self.file.text(), &self.text].map(|it| mask_secrets_of(self.file.text(), it));
         // Past the timeout the diff is still right, only not the shortest.
-        let mut config = TextDiff::configure();
-        config.timeout(Duration::from_secs(1)).diff_lines(self.file.text(), self.text.as_str())
+        write(&TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&*old, &*new))
     }
 
     pub fn unified_diff(&self) -> String {
         let [old, new] = ["a", "b"].map(|side| format!("{side}/{}", self.file.path()));
-        self.diff().unified_diff().header(&old, &new).to_string()
+        self.show(|diff| diff.unified_diff().header(&old, &new).to_string())
     }
 
     pub fn file_diff(&self) -> FileDiff {
-        let diff = self.diff();
-        let hunks = diff.grouped_ops(CONTEXT_LINES);
-        let lines = hunks.iter().flatten().flat_map(|op| diff.iter_changes(op)).map(|line| {
-            let index = line.old_index().or(line.new_index()).unwrap_or_default();
-            DiffLine {
-                change: match line.tag() {
-                    ChangeTag::Equal => LineChange::Kept,
-                    ChangeTag::Delete => LineChange::Removed,
-                    ChangeTag::Insert => LineChange::Added,
-                },
-                line: index as u32 + 1,
-                text: line.value().trim_end_matches(['\r', '\n']).to_owned(),
-            }
-        });
-        FileDiff { path: self.file.path().to_owned(), lines: lines.collect() }
+        FileDiff { path: self.file.path().to_owned(), lines: self.show(diff_lines) }
     }
+}
 
-    /// One edit that puts back the lines from the first change to the last.
-    fn undo(&self) -> Option<Edit> {
-        let diff = self.diff();
-        let kept = |op: Option<&similar::DiffOp>| {
-            op.filter(|op| op.tag() == DiffTag::Equal).map_or(0, |op| op.old_range().len())
-        };
-        let (before, after) = (kept(diff.ops().first()), kept(diff.ops().last()));
-        let old_text = self.file.text();
-        if old_text == self.text {
-            return None;
+fn diff_lines(diff: &TextDiff<'_, '_, str>) -> Vec<DiffLine> {
+    let hunks = diff.grouped_ops(CONTEXT_LINES);
+    let lines = hunks.iter().flatten().flat_map(|op| diff.iter_changes(op)).map(|line| {
+        let index = line.old_index().or(line.new_index()).unwrap_or_default();
+        DiffLine {
+            change: match line.tag() {
+                ChangeTag::Equal => LineChange::Kept,
+                ChangeTag::Delete => LineChange::Removed,
+                ChangeTag::Insert => LineChange::Added,
+            },
+            line: index as u32 + 1,
+            text: line.value().trim_end_matches(['\r', '\n']).to_owned(),
         }
-        let (old, new) = (LineIndex::new(old_text), LineIndex::new(&self.text));
-        let bytes = |index: &LineIndex<'_>, text: &str, lines: Range<usize>| {
-            let start =
-                |line| index.line(line as u32 + 1).map_or(text.len(), |it| it.start as usize);
-            start(lines.start)..start(lines.end)
-        };
-        let replaced = bytes(&new, &self.text, before..diff.new_len() - after);
-        let [start, end] = [replaced.start, replaced.end].map(|at| new.position(at as u32));
-        Some(Edit {
-            path: self.file.path().to_owned(),
-            content_hash: ContentHash::of(&self.text),
-            line: start.line,
-            column: start.column,
-            end_line: end.line,
-            end_column: end.column,
-            text: old_text[bytes(&old, old_text, before..diff.old_len() - after)].to_owned(),
-        })
-    }
+    });
+    lines.collect()
 }

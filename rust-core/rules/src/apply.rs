@@ -18,6 +18,32 @@ pub fn apply_edits(text: &str, edits: &[Edit]) -> Result<String> {
     Ok(applier.finish())
 }
 
+/// The edits that take `edits` back. They hold the replaced text and nothing around it.
+pub fn inverse_edits(text: &str, edits: &[Edit]) -> Result<Vec<Edit>> {
+    let changed = apply_edits(text, edits)?;
+    let (lines, content_hash) = (LineIndex::new(&changed), ContentHash::of(&changed));
+    // No position lies between the two characters of a CRLF.
+    let splits = |at: usize| changed[..at].ends_with('\r') && changed[at..].starts_with('\n');
+    let (mut added, mut removed) = (0, 0);
+    let inverse = Applier::new(text).locate(edits)?.into_iter().map(|(span, new)| {
+        let start = span.start as usize + added - removed;
+        let end = start + new.len();
+        (added, removed) = (added + new.len(), removed + span.range().len());
+        let (from, to) = (start - usize::from(splits(start)), end + usize::from(splits(end)));
+        let [first, last] = [from, to].map(|at| lines.position(at as u32));
+        Edit {
+            path: edits[0].path.clone(),
+            content_hash: content_hash.clone(),
+            line: first.line,
+            column: first.column,
+            end_line: last.line,
+            end_column: last.column,
+            text: [&changed[from..start], &text[span.range()], &changed[end..to]].concat(),
+        }
+    });
+    Ok(inverse.collect())
+}
+
 /// Applies each fix whole, unless it touches an earlier one: that is for the next round. Returns
 /// the new text and how many were applied.
 pub fn apply_fixes<'a>(

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::context::Context;
 use crate::fault::{Fault, Site};
-use crate::rule::{AssetCheck, Check, NodeCheck};
+use crate::rule::{AssetCheck, Check, NodeCheck, TextCheck};
 use crate::suppression::Suppressions;
 use crate::{Before, FileOptions, Rule};
 
@@ -19,6 +19,7 @@ const NODES_PER_STEP: usize = 32;
 pub struct Checker {
     /// For each kind of node, the rules that want it.
     by_kind: Vec<Vec<(Chosen, NodeCheck)>>,
+    for_text: Vec<(Chosen, TextCheck)>,
     for_assets: Vec<(Chosen, AssetCheck)>,
     weighs_reach: bool,
 }
@@ -51,6 +52,7 @@ impl Checker {
     pub fn new(rules: Vec<(&'static Rule, Severity)>) -> Self {
         let mut checker = Self {
             by_kind: vec![Vec::new(); Kind::ALL.len()],
+            for_text: Vec::new(),
             for_assets: Vec::new(),
             weighs_reach: true,
         };
@@ -67,6 +69,7 @@ impl Checker {
         match *check {
             Check::Nodes(kinds, check) => add(kinds, check),
             Check::Views(checks) => checks.iter().for_each(|&(kinds, check)| add(kinds, check)),
+            Check::Text(check) => self.for_text.push((chosen, check)),
             Check::Assets(check) => self.for_assets.push((chosen, check)),
             Check::OfChange(check) => self.register(chosen, check),
         }
@@ -170,6 +173,9 @@ impl Checker {
         keep_going: &dyn Fn() -> bool,
     ) -> Option<Vec<(Chosen, Fault<'a>)>> {
         let mut faults = Vec::new();
+        for &(chosen, check) in &self.for_text {
+            faults.extend(check(cx, file).into_iter().map(|fault| (chosen, fault)));
+        }
         // Code outside any `#if` is in every configuration's tree, and is reported once.
         let mut reported = FxHashSet::default();
         for (number, node) in cx.program().roots(file).flat_map(Node::descendants).enumerate() {

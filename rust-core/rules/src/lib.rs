@@ -40,7 +40,7 @@ mod stored;
 mod style;
 mod tasks;
 
-pub use apply::{apply_edits, apply_fixes};
+pub use apply::{apply_edits, apply_fixes, inverse_edits};
 pub use catalog::{all, find};
 pub use checker::{Checked, CheckedAsset, Checker};
 pub use context::{Before, FileOptions};

@@ -2,6 +2,7 @@
 
 use linesman_csharp::{FileId, Kind, Node, Role, Script, TypeDef};
 use linesman_schema::{ContentHash, Edit, Fix, LineIndex, Safety, Span};
+use linesman_secrets::{mask_secrets, mask_secrets_of};
 
 use crate::context::Context;
 use crate::fault::Site;
@@ -90,8 +91,7 @@ impl Patch {
                 |it: &Span| self.edits.iter().any(|(_, new)| new.contains(&text[it.range()]));
             !trivia.iter().filter(is_erased).all(is_rewritten)
         };
-        let quotes_secret =
-            self.edits.iter().any(|(_, new)| !linesman_secrets::secret_spans(new).is_empty());
+        let quotes_secret = self.quotes_secret(text, lines);
         // Edits that all lie after a directive's `#` and within its line only reword it.
         let rewords = |directives: &[Span]| {
             let is_inside = |span: Span| {
@@ -127,6 +127,17 @@ impl Patch {
             }
         });
         Some(Fix { safety, title: self.title.clone(), edits: edits.collect() })
+    }
+
+    /// An edit is never masked. It may move a value away from the name that showed it to be secret.
+    fn quotes_secret(&self, text: &str, lines: &LineIndex<'_>) -> bool {
+        self.edits.iter().any(|(span, new)| {
+            let line = |offset, before| lines.line(lines.line_of(offset).max(1 + before) - before);
+            let around = line(span.start, 1).zip(line(span.end, 0));
+            let old =
+                around.map_or("", |(first, last)| &text[first.start as usize..last.end as usize]);
+            mask_secrets(new) != *new || new.contains('"') && mask_secrets_of(old, new) != *new
+        })
     }
 }
 

@@ -1,5 +1,5 @@
 use linesman_csharp::view::View;
-use linesman_csharp::{Kind, Node};
+use linesman_csharp::{FileId, Kind, Node};
 use linesman_schema::{Category, RuleInfo, Safety, Severity};
 use linesman_unity::assets::Asset;
 
@@ -35,6 +35,9 @@ pub(crate) enum Check {
     Views(&'static [(&'static [Kind], NodeCheck)]),
     /// Is given each node of these kinds in a script.
     Nodes(&'static [Kind], NodeCheck),
+    /// Is given each script once. It reads the text, and so also comments, branches that no build
+    /// compiles and members that do not parse.
+    Text(TextCheck),
     /// Is given every file and folder under review, scripts and `.meta` files too. It looks at the
     /// kind and the head first, so that few are loaded.
     Assets(AssetCheck),
@@ -43,6 +46,7 @@ pub(crate) enum Check {
 }
 
 pub(crate) type NodeCheck = for<'a> fn(&Context<'a>, Node<'a>) -> Option<Fault<'a>>;
+pub(crate) type TextCheck = for<'a> fn(&Context<'a>, FileId) -> Vec<Fault<'a>>;
 pub(crate) type AssetCheck = for<'a> fn(&Context<'a>, Asset<'a>) -> Vec<AssetFault<'a>>;
 
 /// `on!(check)` or `on!(check_call, check_loop)`, for functions that take a view, such as

@@ -23,8 +23,8 @@ use crate::{Runner, lock, project_root, unwritable};
 
 const TIMEOUT_SECONDS: u32 = 30 * 60;
 const BUILD_TIMEOUT_SECONDS: u32 = 2 * 60 * 60;
-const KEY_VARIABLES: [&str; 4] =
-    ["LINESMAN_API_KEY", "DEEPSEEK_API_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY"];
+const KEY_OWNERS: [&str; 4] = ["LINESMAN", "DEEPSEEK", "OPENAI", "ANTHROPIC"];
+const KEY_VARIABLES: [&str; 3] = ["API_KEY", "AUTH_TOKEN", "CUSTOM_HEADERS"];
 
 struct Run<'a> {
     runner: &'a Runner<'a>,
@@ -170,7 +170,9 @@ impl Run<'_> {
             command.arg("-testResults").arg(&results);
         }
         // Unity runs the project's code, which has no business with the model's key.
-        for variable in KEY_VARIABLES {
+        for variable in
+            KEY_OWNERS.iter().flat_map(|it| KEY_VARIABLES.map(|end| format!("{it}_{end}")))
+        {
             command.env_remove(variable);
         }
         command.env(RECEIPT_VARIABLE, &receipt);

@@ -62,7 +62,7 @@ pub use personal::{
 pub use plural::count;
 pub use position::{LineIndex, Position, Span};
 pub use pull_request::{
-    Delivery, ForgeAccess, ForgeKind, InlineComment, PullReview, PullReviewRequest,
+    Candidate, Delivery, ForgeAccess, ForgeKind, InlineComment, PullReview, PullReviewRequest,
 };
 pub use report::{
     ExcerptLine, Gate, GateNote, ModelReport, ModelStatus, NotReviewed, Report, ReviewedText,

@@ -43,6 +43,9 @@ pub struct ForgeAccess {
     pub token: Option<ApiKey>,
     /// GitLab CI's own, which can only read. It is used for want of `token`.
     pub job_token: Option<ApiKey>,
+    /// A PEM file of the authorities that vouch for a self-hosted forge.
+    #[serde(default)]
+    pub certificates: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -50,7 +53,15 @@ pub struct PullReviewRequest {
     pub forge: ForgeAccess,
     /// `OWNER/NAME`, or a GitLab project's whole path.
     pub repository: String,
-    pub number: u64,
+    /// Null only with a `candidate`.
+    #[serde(default)]
+    pub number: Option<u64>,
+    /// Is reviewed in place of the pull request, unless it is that one's head.
+    #[serde(default)]
+    pub candidate: Option<Candidate>,
+    /// The CI job's page, which the status links to.
+    #[serde(default)]
+    pub job_url: Option<String>,
     /// A folder in a clone of the repository. Missing commits are fetched, and nothing else changes.
     pub directory: PathBuf,
     /// `directory` is Linesman's own: it is cloned into, overwritten and deleted as needed.
@@ -66,6 +77,28 @@ pub struct PullReviewRequest {
     pub afresh: bool,
     #[serde(default)]
     pub dry_run: bool,
+}
+
+/// A commit that is to be merged: one of a merge queue, or the tip of a branch.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Candidate {
+    pub commit: String,
+    /// A pull request's own takes its place.
+    pub base_branch: String,
+    /// What a merge queue has put it on top of. Null compares it with its merge base.
+    #[serde(default)]
+    pub parent: Option<String>,
+}
+
+impl Candidate {
+    /// From the payload of GitHub's `merge_group` event, as a job or a webhook gets it.
+    pub fn of_merge_group<'a>(field: impl Fn(&str) -> Option<&'a str>) -> Option<Self> {
+        Some(Self {
+            commit: field("head_sha")?.to_owned(),
+            base_branch: field("base_ref")?.strip_prefix("refs/heads/")?.to_owned(),
+            parent: Some(field("base_sha")?.to_owned()),
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -84,6 +117,9 @@ pub struct PullReview {
     pub comments: Vec<InlineComment>,
     /// What the forge refused, and what was done instead.
     pub notes: Vec<String>,
+    /// GitLab has no pipeline for the commit yet, so the status is still to be set.
+    #[serde(default)]
+    pub awaits_pipeline: bool,
 }
 
 /// What became of a review.
@@ -98,6 +134,8 @@ pub enum Delivery {
     /// A newer push came during the review, so nothing was posted.
     Superseded,
     Closed,
+    /// A candidate was reviewed, by the rules alone. On GitHub it has the status.
+    NoPullRequest,
 }
 
 /// A comment on lines of the new side of a diff.

@@ -28,7 +28,7 @@ pub use self::batch::RunUnity;
 use self::snippet::Snippet;
 use self::subject::Subject;
 use self::wish::Wishes;
-use crate::privacy::{Privacy, mask};
+use crate::privacy::Privacy;
 use crate::prompt::{DATA_RULES, prompt_file};
 use crate::review::ModelReview;
 use crate::tools::{Tool, Tools};
@@ -170,7 +170,7 @@ impl Job<'_> {
         let (Choice { config, language, token_budget }, started) = (choice, Instant::now());
         self.subject.check_model(config.is_local())?;
         let open = self.subject.project().filter(|_| self.has_tools);
-        let privacy = open.map(|it| Privacy::new(&it.root.path, &it.settings.model)).transpose()?;
+        let privacy = open.map(Privacy::of).transpose()?;
         let tools =
             open.zip(privacy.as_ref()).map(|(open, privacy)| Tools::new(open, privacy, &Tool::ALL));
         let language = language.as_deref().unwrap_or("the language of the question");
@@ -186,7 +186,7 @@ impl Job<'_> {
         let batch_rules = if batch.is_some() { prompt_file!("batch.v1") } else { "" };
         let role = prompt_file!("ask.v1");
         let system = format!("{role}{batch_rules}\n{DATA_RULES}\nAnswer in {language}.");
-        let question = format!("{}{}", self.subject.attachments()?, mask(self.text));
+        let question = format!("{}{}", self.subject.attachments()?, self.text);
         let tokens = estimate_tokens(&system) + estimate_tokens(&question);
         let window = config.context_tokens.saturating_sub(config.max_output_tokens);
         let room = u64::from(window).checked_sub(tokens).ok_or_else(|| {

@@ -9,7 +9,7 @@ use linesman_review::{OpenProject, count};
 use linesman_schema::{Cause, CompileError, Explanation, FrameOwner};
 
 use crate::code::{Shown, shortened};
-use crate::privacy::{Privacy, mask};
+use crate::privacy::Privacy;
 use crate::prompt::data;
 
 /// Together these keep the summary under 2,000 tokens, at three bytes to a token.
@@ -98,10 +98,8 @@ impl Briefing {
                 Problem::Compile(index) => compile_error(&explanation.compile_errors[index]),
                 Problem::Cause(index) => cause(&explanation.causes[index]),
             };
-            summary += &format!(
-                "\n\nProblem {id}: {}",
-                cut_short(&mask(&anonymise(&text)), PROBLEM_BYTES)
-            );
+            summary +=
+                &format!("\n\nProblem {id}: {}", cut_short(&anonymise(&text), PROBLEM_BYTES));
         }
         let places: Vec<_> = problems.iter().map(|it| it.places(explanation)).collect();
         let excerpts = open.map(|open| excerpts(&places, open, privacy)).unwrap_or_default();
@@ -128,7 +126,7 @@ fn cause(cause: &Cause) -> String {
         None => "a logged error".into(),
     };
     // Masked before it is cut, since half a secret is not recognised.
-    let mut lines = vec![subject, cut_short(&mask(&anonymise(&cause.message)), 350)];
+    let mut lines = vec![subject, cut_short(&anonymise(&cause.message), 350)];
     let own = cause.frames.iter().filter(|frame| frame.owner != FrameOwner::Library);
     let frames =
         own.filter_map(|it| Some(format!("at {} ({}:{})", it.symbol, it.path.as_ref()?, it.line?)));

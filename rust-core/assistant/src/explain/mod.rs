@@ -79,7 +79,7 @@ fn advise(
     let (Choice { config, language, token_budget }, started) = (choice, Instant::now());
     let Explained { explanation, open, test_scripts } = explained;
     let privacy = match open {
-        Some(open) => Privacy::new(&open.root.path, &open.settings.model)?,
+        Some(open) => Privacy::of(open)?,
         None => privacy_without_project(request)?,
     };
     privacy.check_model(config.is_local())?;

@@ -4,7 +4,7 @@ use linesman_reports::anonymise;
 use linesman_schema::{Cause, CompileError, Finding};
 use serde::{Deserialize, Serialize};
 
-use crate::privacy::{Privacy, mask};
+use crate::privacy::Privacy;
 use crate::review::ground::sentence;
 
 /// A path and a line.
@@ -22,7 +22,7 @@ impl Clue {
     pub(super) fn new(text: &str, spots: impl IntoIterator<Item = Spot>) -> Self {
         let mut spots = Vec::from_iter(spots);
         spots.retain(|(path, _)| !path.is_empty());
-        Self { text: sentence(&mask(&anonymise(text))), spots }
+        Self { text: sentence(&anonymise(text)), spots }
     }
 
     pub(super) fn of_compile_error(error: &CompileError) -> Self {

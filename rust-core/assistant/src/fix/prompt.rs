@@ -66,12 +66,11 @@ fn task(record: &Record, privacy: &Privacy) -> String {
         Aim::Compile => ("Make the project compile.".to_owned(), "Compile errors", clues),
         Aim::Test(test) => {
             let name = Some(&*test.name).filter(|_| privacy.may_send(&test.method.path));
-            let text = format!("{}\n{clues}", mask(name.unwrap_or_default()));
+            let text = format!("{}\n{clues}", name.unwrap_or_default());
             ("Make this test pass.".to_owned(), "Failing test", text)
         }
         Aim::Change { path, description } => {
-            let order =
-                format!("Make this change to the script named below: {}", mask(description));
+            let order = format!("Make this change to the script named below: {description}");
             (order, "Script", path.clone())
         }
     };
@@ -85,7 +84,7 @@ fn history(record: &Record, privacy: &Privacy, room: usize) -> String {
         attempts.filter_map(|(it, own)| Some((it, it.failure.as_ref()?, own))).collect();
     let share = room / failed.len().max(1) / 2;
     let told = failed.iter().map(|(attempt, failure, proposal)| {
-        let mut text = format!("\nAttempt {} failed. {}\n", attempt.number, mask(&failure.message));
+        let mut text = format!("\nAttempt {} failed. {}\n", attempt.number, failure.message);
         let reply = json!({"reasoning": cut_short(&attempt.thought, share / 4), "suggested_edits": proposal.suggestions});
         if !proposal.suggestions.is_empty() {
             text += &data("Your reply", &cut_short(&mask(&reply.to_string()), share));

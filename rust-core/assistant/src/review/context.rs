@@ -123,7 +123,7 @@ impl Background {
                 .any(|it| key.starts_with(it))
         };
         let lines = properties.iter().filter(|(key, _)| is_about_code(key));
-        let lines = lines.map(|(key, value)| mask(&format!("{key} = {value}")).into_owned());
+        let lines = lines.map(|(key, value)| format!("{key} = {value}"));
         Section { title: "The team's .editorconfig", lines: lines.collect() }
     }
 }

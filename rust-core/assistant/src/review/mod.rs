@@ -16,7 +16,7 @@ pub(crate) mod reply;
 mod stage;
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Instant;
 
 use linesman_llm::{Budget, Choice, Client};
@@ -50,6 +50,8 @@ pub struct ModelReview {
     chunks: AtomicU32,
     chunks_read: AtomicU32,
     chunks_with_gaps: AtomicU32,
+    /// By a `never_send` pattern that matches nothing.
+    is_stopped: AtomicBool,
     /// A pull request's title and description.
     intent: Option<String>,
     /// What was reviewed of its earlier pushes, and what of this one.
@@ -63,7 +65,7 @@ impl ModelReview {
         let Choice { config, language, token_budget, .. } = choice;
         let (asker, budget) = (Asker::new(Client::new(config)?), Budget::new(token_budget));
         let (chunks, chunks_read, chunks_with_gaps) = Default::default();
-        let (intent, earlier, reviewed) = Default::default();
+        let (intent, earlier, reviewed, is_stopped) = Default::default();
         Ok(Self {
             asker,
             budget,
@@ -75,6 +77,7 @@ impl ModelReview {
             intent,
             earlier,
             reviewed,
+            is_stopped,
         })
     }
 
@@ -121,7 +124,13 @@ impl ModelReview {
         });
         let adviser = |brief: &Brief<'_>| {
             let mut total = total.lock();
-            if let Some(plan) = Plan::new(&self, brief, &mut total.notes)? {
+            let mut held_back = Advice::default();
+            let plan = Plan::new(&self, brief, &mut held_back)?;
+            total.notes.extend(held_back.notes);
+            total.notes.extend(
+                held_back.not_reviewed.iter().map(|it| format!("Not reviewed {}", it.reason)),
+            );
+            if let Some(plan) = plan {
                 let costs =
                     plan.each_chunk("Estimating", |code, chunk| self.costs(&plan, code, chunk))?;
                 total.chunks += costs.len() as u32;
@@ -149,7 +158,10 @@ impl ModelReview {
 
     fn advise(&self, brief: &Brief<'_>) -> Result<Advice> {
         let (started, mut advice) = (Instant::now(), Advice::default());
-        let Some(plan) = Plan::new(self, brief, &mut advice.notes)? else { return Ok(advice) };
+        let Some(plan) = Plan::new(self, brief, &mut advice)? else {
+            self.is_stopped.fetch_or(!advice.not_reviewed.is_empty(), Ordering::Relaxed);
+            return Ok(advice);
+        };
         let outcomes =
             plan.each_chunk("Asking the model", |code, chunk| review_chunk(&plan, code, chunk))?;
 
@@ -187,6 +199,7 @@ impl ModelReview {
 
     fn summary(self) -> ModelReport {
         let (usage, chunks) = (self.budget.usage(), self.chunks.into_inner());
+        let is_stopped = self.is_stopped.into_inner();
         let has_reviewed = !self.reviewed.lock().is_empty();
         ModelReport {
             status: match (
@@ -194,9 +207,9 @@ impl ModelReview {
                 self.chunks_read.into_inner(),
                 self.chunks_with_gaps.into_inner(),
             ) {
-                (0, ..) if !has_reviewed => ModelStatus::Off,
+                (0, ..) if !has_reviewed && !is_stopped => ModelStatus::Off,
                 (_, 0, _) if !has_reviewed => ModelStatus::Failed,
-                (.., 0) => ModelStatus::Reviewed,
+                (.., 0) if !is_stopped => ModelStatus::Reviewed,
                 _ => ModelStatus::Partial,
             },
             name: Some(self.asker.client.config().model.clone()),

@@ -6,9 +6,9 @@ use std::thread;
 
 use linesman_csharp::STACK_SIZE;
 use linesman_llm::estimate_tokens;
-use linesman_review::{Brief, count, isolated};
+use linesman_review::{Advice, Brief, count, isolated};
 use linesman_schema::protocol::Progress;
-use linesman_schema::{Category, Error, ErrorCode, ModelUse, Result, Settings};
+use linesman_schema::{Category, Error, ErrorCode, ModelUse, NotReviewed, Result, Settings};
 use linesman_workspace::Store;
 
 use super::asker::Question;
@@ -36,16 +36,22 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// None if the team forbids the model. `notes` gets that, and whatever else is held back.
+    /// None if the team's policy stops the model. `advice` gets that, and whatever is held back.
     pub(super) fn new(
         review: &'a ModelReview,
         brief: &'a Brief<'a>,
-        notes: &mut Vec<String>,
+        advice: &mut Advice,
     ) -> Result<Option<Self>> {
+        let Advice { notes, not_reviewed, .. } = advice;
         let (open, config) = (brief.open, review.asker.client.config());
-        let privacy = Privacy::new(&open.root.path, &open.settings.model)?;
-        if let Err(refusal) = privacy.check_model(config.is_local()) {
+        let privacy = Privacy::of(open)?;
+        if let Err(refusal) = privacy.check_allowed(config.is_local()) {
             notes.push(format!("{refusal} Only the rules ran."));
+            return Ok(None);
+        }
+        if let Err(Error { message, hint, .. }) = privacy.check_patterns() {
+            let reason = format!("by the model: {message} {}", hint.unwrap_or_default());
+            not_reviewed.push(NotReviewed { path: Settings::FILE_NAME.into(), reason });
             return Ok(None);
         }
         let longest = &stage::reviewers(&Category::ALL, false, None)[0].instructions;

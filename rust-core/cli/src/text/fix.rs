@@ -4,7 +4,6 @@ use linesman_schema::protocol::{Applied, DiffLine, FileDiff, LineChange};
 use linesman_schema::{
     FixAttempt, FixQuestion, FixRun, FixState, FixStep, FixStepKind, FixStepStatus,
 };
-use linesman_secrets::mask_secrets;
 
 use super::{BLUE, BOLD, DIM, GREEN, RED, YELLOW, labelled};
 use crate::output::plain;
@@ -90,13 +89,15 @@ fn diff(file: &FileDiff) -> String {
         {
             text += &format!("{DIM}    ...{DIM:#}\n");
         }
-        // What would run is never hidden. Only the project's own lines can hold its secrets.
-        let (style, sign, code) = match change {
-            LineChange::Added => (GREEN, '+', plain(code)),
-            LineChange::Removed => (RED, '-', plain(&mask_secrets(code))),
-            LineChange::Kept => (DIM, ' ', plain(&mask_secrets(code))),
+        let (style, sign) = match change {
+            LineChange::Added => (GREEN, '+'),
+            LineChange::Removed => (RED, '-'),
+            LineChange::Kept => (DIM, ' '),
         };
-        text += &format!("{style}{}{style:#}\n", format!("  {line:>5} {sign} {code}").trim_end());
+        text += &format!(
+            "{style}{}{style:#}\n",
+            format!("  {line:>5} {sign} {}", plain(code)).trim_end()
+        );
     }
     text
 }

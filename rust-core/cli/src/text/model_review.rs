@@ -23,8 +23,7 @@ pub(super) fn cost(model: &ModelReport) -> String {
 }
 
 pub(super) fn diff(script: &ImprovedScript) -> String {
-    let masked = linesman_secrets::mask_secrets(&script.diff);
-    let lines = masked.lines().map(|line| match (line.chars().next(), plain(line)) {
+    let lines = script.diff.lines().map(|line| match (line.chars().next(), plain(line)) {
         (Some('+'), line) => format!("{GREEN}{line}{GREEN:#}\n"),
         (Some('-'), line) => format!("{RED}{line}{RED:#}\n"),
         (_, line) => line + "\n",

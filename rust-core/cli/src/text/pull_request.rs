@@ -16,7 +16,7 @@ pub(crate) fn pull_review(result: &PullReview) -> String {
                 &format!("{BOLD}Comment on {path}:{line}{range}{BOLD:#}\n{}\n", plain_lines(body));
         }
     }
-    if matches!(result.delivery, Delivery::DryRun | Delivery::ReadOnly) {
+    if matches!(result.delivery, Delivery::DryRun | Delivery::ReadOnly | Delivery::NoPullRequest) {
         text += &(plain_lines(&result.summary) + "\n");
     }
     text.extend(result.notes.iter().map(|note| labelled(YELLOW, "warning", note)));
@@ -26,6 +26,9 @@ pub(crate) fn pull_review(result: &PullReview) -> String {
         Delivery::DryRun => "Nothing was posted, as this is a dry run.\n",
         Delivery::ReadOnly => "The review was not posted: that takes a token that can write.\n",
         Delivery::Superseded => "Nothing was posted, as the pull request has changed since.\n",
+        Delivery::NoPullRequest => {
+            "The commit is the head of no pull request, so only the rules ran.\n"
+        }
         Delivery::Closed => "The pull request is closed, so it was not reviewed.\n",
     }
 }

@@ -23,6 +23,7 @@ mod output;
 mod pull_request;
 mod sample;
 mod scope;
+mod secrets;
 mod serve;
 mod settings;
 mod setup;

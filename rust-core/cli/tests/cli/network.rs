@@ -48,3 +48,22 @@ fn a_tls_server_hears_nothing_unless_the_system_trusts_it() {
     let run = trusting("own.pem");
     assert_eq!((run.code, server.requests().len()), (0, 1), "{}", run.stderr);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_gitlab_job_trusts_the_authority_that_its_runner_names() {
+    let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    let forge = Server::secured(
+        own.cert.der(),
+        &own.signing_key.serialize_der(),
+        Answer::status(404, "{}"),
+    );
+    let game = Game::new().with("own.pem", own.cert.pem());
+    let review = |authority: &str| {
+        let mut job = game.command(&["pr", "1", "--repository", "a/b", "--forge", "gitlab"]);
+        job.env("CI_SERVER_URL", forge.url()).env("CI_SERVER_TLS_CA_FILE", authority);
+        Run::of(job).stderr
+    };
+    assert!(review("").contains("SSL_CERT_FILE") && forge.requests().is_empty());
+    assert!(review("own.pem").contains("404"));
+}

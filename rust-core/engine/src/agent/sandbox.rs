@@ -28,12 +28,13 @@ impl Sandbox {
         let root = Root::around(&settings_root(&folder, cancel)?);
         let policy = settings::load(&WorkingTree::new(&root.path))?.model;
         let privacy = Privacy::new(&root.path, &policy)?;
-        privacy.check_model(is_local).map_err(|error| match policy.allow {
+        privacy.check_allowed(is_local).map_err(|error| match policy.allow {
             AllowedModels::Local => error.with_hint(
                 "If the agent's model runs on this machine, the user can say so with --local-model.",
             ),
             AllowedModels::None | AllowedModels::Any => error,
         })?;
+        privacy.check_patterns()?;
         Ok(Self { folder, root, privacy })
     }
 

@@ -1,7 +1,6 @@
 //! Why a run failed.
 
 use linesman_schema::{Cause, CompileError, Explanation, ModelAdvice, RunOutcome, Snippet};
-use linesman_secrets::mask_secrets;
 
 use super::{Page, sentences};
 use crate::inert::{block, code, prose};
@@ -38,7 +37,7 @@ impl Page<'_> {
     }
 
     fn cause(&self, cause: &Cause) -> String {
-        let mut text = format!("### {}\n\n", prose(&mask_secrets(&cause.title)));
+        let mut text = format!("### {}\n\n", prose(&cause.title));
         let message: Vec<_> = cause.message.trim().lines().take(MESSAGE_LINES).collect();
         if message.len() > 1 {
             text += &(block("text", &message.join("\n")) + "\n");

@@ -1,6 +1,7 @@
 //! One user's settings: a file in their configuration folder, the environment and the keychain.
 //! Nothing here looks at a project.
 
+mod credentials;
 mod keychain;
 mod values;
 
@@ -19,6 +20,7 @@ use toml_edit::{DocumentMut, Item};
 
 use crate::config::Preset;
 use crate::{Config, Endpoint};
+use credentials::Credentials;
 use keychain::Keychain;
 use values::bad;
 
@@ -81,7 +83,10 @@ impl Profile {
     pub fn choice(&self) -> Result<Option<Choice>> {
         let settings = self.load()?;
         let Some(mut choice) = settings.choice()? else { return Ok(None) };
-        choice.config.key = self.key(choice.config.provider, &choice.config.endpoint).0;
+        let config = &mut choice.config;
+        let Credentials { key, headers, .. } =
+            self.credentials(config.provider, &config.endpoint)?;
+        (config.key, config.headers) = (key, headers);
         Ok(Some(choice))
     }
 
@@ -117,15 +122,18 @@ impl Profile {
             values::write(&path, &settings.file)?;
         }
 
-        let choice = settings.choice();
         let endpoint = settings.endpoint().ok().flatten();
+        let credentials =
+            endpoint.map(|(provider, at)| self.credentials(provider, &at)).transpose();
+        let key = credentials.map(|it| it.map_or(KeySource::None, |it| it.source));
+        let choice = key.clone().and(settings.choice());
         Ok(PreferencesView {
             schema: SCHEMA_VERSION,
             path: path.to_string_lossy().into_owned(),
             settings: Preference::ALL.map(|name| settings.view(name)).into(),
             problem: choice.as_ref().err().map(ToString::to_string),
             destination: choice.ok().flatten().map(|choice| choice.config.destination()),
-            key: endpoint.map_or(KeySource::None, |(provider, at)| self.key(provider, &at).1),
+            key: key.unwrap_or(KeySource::None),
         })
     }
 
@@ -151,19 +159,6 @@ impl Profile {
         // It goes only if that has emptied it.
         _ = file.parent().filter(|folder| folder.ends_with("linesman")).map(fs::remove_dir);
         Ok(Some(file))
-    }
-
-    /// A provider's own variable, such as `OPENAI_API_KEY`, is meant for that provider alone.
-    fn key(&self, provider: Provider, endpoint: &Endpoint) -> (Option<ApiKey>, KeySource) {
-        let preset = Preset::of(provider);
-        let usual = preset.base_url.and_then(|url| Endpoint::parse(url).ok());
-        let is_usual = usual.is_some_and(|usual| usual.origin() == endpoint.origin());
-        let names = [Some("LINESMAN_API_KEY"), preset.key_variable.filter(|_| is_usual)];
-        if let Some(key) = names.into_iter().flatten().find_map(|name| self.variable(name)) {
-            return (Some(ApiKey::new(key)), KeySource::Environment);
-        }
-        let stored = self.keychain.get(endpoint);
-        stored.map_or((None, KeySource::None), |key| (Some(key), KeySource::Keychain))
     }
 
     fn load(&self) -> Result<Settings<'_>> {
@@ -209,7 +204,7 @@ impl Settings<'_> {
     }
 
     fn overridden(&self, name: Preference) -> Option<String> {
-        self.profile.variable(values::variable(name)?)
+        self.profile.variable(&values::variable(name)?)
     }
 
     /// The model and the base URL in the file belong to the provider in the file. With another
@@ -237,6 +232,11 @@ impl Settings<'_> {
 
     fn endpoint(&self) -> Result<Option<(Provider, Endpoint)>> {
         let Some(provider) = self.provider()? else { return Ok(None) };
+        if self.given(Preference::BaseUrl).is_none()
+            && let Some(gateway) = self.profile.gateway(provider)?
+        {
+            return Ok(Some((provider, gateway)));
+        }
         Ok(Some((provider, Endpoint::parse(&self.required(Preference::BaseUrl, provider)?)?)))
     }
 
@@ -272,11 +272,15 @@ impl Settings<'_> {
 
     /// A value that is not valid is left out: it may be a URL with a password in it.
     fn view(&self, name: Preference) -> PreferenceValue {
+        let provider = self.provider().ok().flatten();
+        let gateway = provider
+            .filter(|_| name == Preference::BaseUrl)
+            .and_then(|it| self.profile.gateway(it).ok()?);
         PreferenceValue {
             name,
             value: self.given(name).filter(|value| values::checked(name, value).is_ok()),
-            default: values::default(name, self.provider().ok().flatten()),
-            variable: self.overridden(name).and(values::variable(name)).map(str::to_owned),
+            default: gateway.map(|it| it.to_string()).or_else(|| values::default(name, provider)),
+            variable: self.overridden(name).and(values::variable(name)),
         }
     }
 }

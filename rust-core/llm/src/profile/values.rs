@@ -14,14 +14,9 @@ use crate::config::Preset;
 const DEFAULT_TOKEN_BUDGET: u32 = 200_000;
 const MAX_NAME_CHARS: usize = 200;
 
-pub(super) fn variable(name: Preference) -> Option<&'static str> {
-    match name {
-        Preference::Provider => Some("LINESMAN_PROVIDER"),
-        Preference::Model => Some("LINESMAN_MODEL"),
-        Preference::BaseUrl => Some("LINESMAN_BASE_URL"),
-        Preference::Unity => Some("LINESMAN_UNITY"),
-        _ => None,
-    }
+/// Such as `LINESMAN_TOKEN_BUDGET`. Only the file can name the sandbox, which is a command.
+pub(super) fn variable(name: Preference) -> Option<String> {
+    (name != Preference::Sandbox).then(|| format!("LINESMAN_{}", name.as_str().to_uppercase()))
 }
 
 pub(super) fn default(name: Preference, provider: Option<Provider>) -> Option<String> {

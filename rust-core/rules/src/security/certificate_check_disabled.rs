@@ -1,3 +1,5 @@
+use heck::ToSnakeCase;
+use linesman_csharp::Guard;
 use linesman_unity::builds::RELEASE_PLAYERS;
 
 use crate::build::is_shipped;
@@ -16,8 +18,9 @@ pub(super) static RULE: Rule = Rule {
         server, and read or change all that is sent. Remove the handler to get the system's check,
         or compare the certificate with the one that you expect.
 
-        A check that only development builds use, or that a setting must switch on, is left alone.
-        One behind another condition is major, and one that nothing uses is minor.",
+        Scope: A check that only the Editor or development builds use is left alone. One behind a
+        condition is major, or minor if the condition's name suggests a setting that opts out of the
+        check. One that nothing uses is minor.",
     flagged_example: "
         class TrustAll : UnityEngine.Networking.CertificateHandler
         {
@@ -29,36 +32,47 @@ pub(super) static RULE: Rule = Rule {
             public byte[] expected;
             protected override bool ValidateCertificate(byte[] data) => data.SequenceEqual(expected);
         }",
-    check: Check::Nodes(&[Kind::Method, Kind::Lambda], check),
+    check: on!(check),
 };
 
-/// Parts of conditions by which a developer opts out of the check, in lower case.
-const OPT_OUT_WORDS: [&str; 14] = [
-    "debug", "editor", "develop", "local", "secure", "ignore", "skip", "bypass", "allow", "signed",
-    "valid", "verif", "trust", "accept",
+/// Words in the name of a setting by which a developer opts out of the check.
+const OPT_OUT_WORDS: [&str; 16] = [
+    "debug",
+    "editor",
+    "development",
+    "localhost",
+    "insecure",
+    "ignore",
+    "skip",
+    "bypass",
+    "signed",
+    "invalid",
+    "validate",
+    "validation",
+    "verify",
+    "trust",
+    "untrusted",
+    "certificates",
 ];
+const DEVELOPMENT_FLAGS: [&str; 2] =
+    ["UnityEngine.Debug.isDebugBuild", "UnityEngine.Application.isEditor"];
 
-fn check<'a>(cx: &Context<'a>, function: Node<'a>) -> Option<Fault<'a>> {
-    let uses = if function.is(Kind::Lambda) {
-        is_validator(cx, function).then(|| vec![function])
-    } else {
-        uses_of_method(cx, function)
-    }?;
-    let answer = constant_yes(function)?;
+fn check<'a>(cx: &Context<'a>, Function { node: function, .. }: Function<'a>) -> Option<Fault<'a>> {
+    let uses = match function.kind() {
+        Kind::Lambda => is_validator(cx, function).then(|| vec![function])?,
+        Kind::Method => uses_of_method(cx, function)?,
+        _ => return None,
+    };
+    let answer = constant_yes(cx, function)?;
     if !function.configuration().intersects(RELEASE_PLAYERS) || !is_shipped(cx, answer) {
         return None;
     }
     if checks_clients(cx, function) {
         return None;
     }
-    let is_opt_in = |it: Node<'a>| {
-        it.guards().iter().any(|guard| {
-            let condition = guard.condition.text().to_lowercase();
-            OPT_OUT_WORDS.iter().any(|word| condition.contains(word))
-        })
-    };
-    let released: Vec<_> =
-        uses.iter().copied().filter(|&it| is_shipped(cx, it) && !is_opt_in(it)).collect();
+    let is_development = |guard: &Guard<'a>| guard.holds && needs_development(cx, guard.condition);
+    let released =
+        uses.iter().filter(|&&it| is_shipped(cx, it) && !cx.guards(it).iter().any(is_development));
     let message =
         "This accepts every certificate, so anyone on the network can pose as the server.";
     let fault = Fault::new(
@@ -66,7 +80,8 @@ fn check<'a>(cx: &Context<'a>, function: Node<'a>) -> Option<Fault<'a>> {
         message,
         "Remove the check to get the system's, or compare with the expected certificate.",
     );
-    let Some(&first) = released.iter().min_by_key(|it| it.guards().len()) else {
+    let Some(&first) = released.min_by_key(|&&it| (opt_out(cx, it).is_some(), cx.guards(it).len()))
+    else {
         return uses.is_empty().then(|| fault.lowered_to(Severity::Minor));
     };
     let fault = if first == function {
@@ -74,7 +89,29 @@ fn check<'a>(cx: &Context<'a>, function: Node<'a>) -> Option<Fault<'a>> {
     } else {
         fault.with_evidence(first, "Release builds use it here.")
     };
-    Some(if first.guards().is_empty() { fault } else { fault.lowered_to(Severity::Major) })
+    Some(match opt_out(cx, first) {
+        Some(setting) => {
+            let note = "Minor, since this name suggests a setting that opts out of the check.";
+            fault.lowered_by_guess(setting, note)
+        }
+        None if cx.guards(first).is_empty() => fault,
+        None => fault.lowered_to(Severity::Major),
+    })
+}
+
+fn needs_development<'a>(cx: &Context<'a>, condition: Node<'a>) -> bool {
+    if condition.operator() == Operator::Or {
+        return condition.children().all(|it| needs_development(cx, it));
+    }
+    DEVELOPMENT_FLAGS.iter().any(|flag| cx.refers_to(condition, flag))
+}
+
+fn opt_out<'a>(cx: &Context<'a>, usage: Node<'a>) -> Option<Node<'a>> {
+    let guards = cx.guards(usage).into_iter().filter(|it| !needs_development(cx, it.condition));
+    let mut parts = guards.flat_map(|guard| guard.condition.descendants());
+    let is_setting =
+        |name: &str| name.to_snake_case().split('_').any(|it| OPT_OUT_WORDS.contains(&it));
+    parts.find(|it| is_setting(it.name()))
 }
 
 /// A server's callback is about the clients' certificates, which most do not ask for.
@@ -123,18 +160,13 @@ fn is_validator<'a>(cx: &Context<'a>, lambda: Node<'a>) -> bool {
     }
 }
 
-/// The last `true`, if the function can end in no other way.
-fn constant_yes(function: Node<'_>) -> Option<Node<'_>> {
-    let body = function.body()?;
-    if !body.is(Kind::Block) {
-        return (body.text() == "true").then_some(body);
-    }
-    let exits = || {
-        body.own_descendants()
-            .filter(|it| matches!(it.kind(), Kind::Return | Kind::Throw | Kind::ThrowExpression))
-    };
-    let is_yes = |it: Node<'_>| it.value().is_some_and(|it| it.text() == "true");
-    exits().last()?.value().filter(|_| exits().all(is_yes))
+/// The last result, if the function can end in no other way than with `true`.
+fn constant_yes<'a>(cx: &Context<'a>, function: Node<'a>) -> Option<Node<'a>> {
+    let mut parts = function.body()?.own_descendants();
+    let can_throw = parts.any(|it| matches!(it.kind(), Kind::Throw | Kind::ThrowExpression));
+    let results = cx.results(function).filter(|_| !can_throw)?;
+    let is_yes = |&result: &Node<'a>| cx.local_origin(result).text() == "true";
+    results.last().copied().filter(|_| results.iter().all(is_yes))
 }
 
 #[cfg(test)]
@@ -149,7 +181,7 @@ mod tests {
             "class All : UnityEngine.Networking.CertificateHandler {{
                 protected override bool ValidateCertificate(byte[] data) {{ return [|true|]; }}
             }}
-            class Client {{ void M(object handler, bool first) {{\n{statement}\n}} }}"
+            class Client {{ void M(object handler, bool first, bool isLocalPlayer, bool skipTls) {{\n{statement}\n}} }}"
         )
     }
 
@@ -158,12 +190,21 @@ mod tests {
         for (statement, severity) in [
             ("handler = new All();", Severity::Blocker),
             ("if (first) handler = new All();", Severity::Major),
+            ("if (isLocalPlayer) handler = new All();", Severity::Major),
+            ("if (!Debug.isDebugBuild) handler = new All();", Severity::Major),
             ("", Severity::Minor),
         ] {
             assert_eq!(flagged(&RULE, &used(statement))[0].severity, severity);
         }
         clean(&RULE, &used("if (Debug.isDebugBuild) handler = new All();"));
         clean(&RULE, &used("#if DEVELOPMENT_BUILD\nhandler = new All();\n#endif"));
+    }
+
+    #[test]
+    fn a_name_that_suggests_a_setting_lowers_it_and_says_so() {
+        let found = flagged(&RULE, &used("if (skipTls) handler = new All();"));
+        assert_eq!(found[0].severity, Severity::Minor);
+        assert!(found[0].evidence[1].note.contains("this name suggests"));
     }
 
     #[test]
@@ -181,6 +222,12 @@ mod tests {
     #[test]
     fn dotnet_callbacks_count_too() {
         flagged(&RULE, &format!("void M() {{ {CALLBACK} += (a, b, c, d) => [|true|]; }}"));
+        flagged(
+            &RULE,
+            &format!(
+                "void M() {{ {CALLBACK} = (a, b, c, d) => {{ var ok = true; return [|ok|]; }}; }}"
+            ),
+        );
         flagged(&RULE, &format!("void M() {{ {CALLBACK} = delegate {{ return [|true|]; }}; }}"));
         clean(
             &RULE,

@@ -16,11 +16,11 @@ pub(super) static RULE: Rule = Rule {
         can read. Keep credentials in the platform's keychain, and keep a token that can be revoked
         instead of a password.
 
-        A password is major and a token minor. A value that is encrypted or hashed first is left
-        alone, and so is a token that may be the game's currency.",
+        Scope: The key or the value must be named as a credential. A password is major and a token
+        minor. So is a password whose names suggest that it is encrypted or hashed first.",
     flagged_example: r#"void Remember(string password) { PlayerPrefs.SetString("login", password); }"#,
     clean_example: r#"void Remember(string user) { PlayerPrefs.SetString("login", user); }"#,
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
 const PASSWORDS: [&str; 4] = ["password", "passwd", "pwd", "passphrase"];
@@ -38,39 +38,53 @@ const TOKENS: [&str; 12] = [
     "client_secret",
     "jwt",
 ];
-/// How the words begin that show a value to be protected, or to be only about a credential.
-const HARMLESS: [&str; 13] = [
-    "encrypt", "hash", "protect", "cipher", "aes", "sha256", "expir", "hint", "remember", "show",
-    "length", "time", "level",
-];
+/// Words that may follow a credential's name, as in `passwordField.text`, and leave it one.
+const HOLDERS: [&str; 7] = ["key", "pref", "prefs", "field", "input", "text", "value"];
+/// How the words begin that suggest a value is protected.
+const PROTECTIONS: [&str; 6] = ["encrypt", "hash", "protect", "cipher", "aes", "sha256"];
 
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
-    if !cx.refers_to(call, "UnityEngine.PlayerPrefs.SetString") {
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    if !cx.refers_to(call.node, "UnityEngine.PlayerPrefs.SetString") {
         return None;
     }
     let (key, value) = (call.argument(0)?, call.argument(1)?);
-    if cx.constant(value).is_some() || value.name() == "Empty" || !is_shipped(cx, call) {
+    if cx.constant(value).is_some() || value.name() == "Empty" || !is_shipped(cx, call.node) {
         return None;
     }
     let spelt = cx.constant(key);
     let key_text = spelt.as_ref().and_then(|it| it.as_str()).unwrap_or_default();
-    let words = |text: &str| format!("_{}_", text.to_snake_case());
-    let named = words(&format!("{} {key_text} {}", key.text(), value.text()));
-    let origin = words(cx.sole_value(value).map_or("", Node::text));
-    let has = |names: &[&str]| names.iter().any(|it| named.contains(&format!("_{it}_")));
-    let is_harmless = HARMLESS
-        .iter()
-        .map(|it| format!("_{it}"))
-        .any(|it| named.contains(&it) || origin.contains(&it));
-    let is_password = has(&PASSWORDS);
-    if is_harmless || !is_password && !has(&TOKENS) {
+    let names = [key_text, key.text(), value.text()].map(ToSnakeCase::to_snake_case);
+    let is_named = |kinds: &[&str]| names.iter().any(|name| is_name_of(name, kinds));
+    let is_password = is_named(&PASSWORDS);
+    if !is_password && !is_named(&TOKENS) {
         return None;
     }
     let what = if is_password { "password" } else { "token" };
     let message =
         format!("`PlayerPrefs` keeps this {what} as plain text that other programs can read.");
     let fault = Fault::new(call, message, "Keep it in the platform's keychain or keystore.");
-    Some(if is_password { fault } else { fault.lowered_to(Severity::Minor) })
+    let mut parts = [value, cx.local_origin(value)].into_iter().flat_map(Node::descendants);
+    Some(match parts.find(|it| suggests_protection(it.name())) {
+        Some(part) => {
+            let note = "Minor, since this name suggests that the value is encrypted or hashed.";
+            fault.lowered_by_guess(part, note)
+        }
+        None if is_password => fault,
+        None => fault.lowered_to(Severity::Minor),
+    })
+}
+
+/// The last word says what a thing is: `password_hint` is a hint.
+fn is_name_of(name: &str, kinds: &[&str]) -> bool {
+    let held = name.rsplit_once('_').filter(|(_, last)| HOLDERS.contains(last));
+    let is_kind =
+        |kind: &&str| name.strip_suffix(kind).is_some_and(|it| it.is_empty() || it.ends_with('_'));
+    kinds.iter().any(is_kind) || held.is_some_and(|(name, _)| is_name_of(name, kinds))
+}
+
+fn suggests_protection(name: &str) -> bool {
+    let is_protection = |word: &str| PROTECTIONS.iter().any(|it| word.starts_with(it));
+    name.to_snake_case().split('_').any(is_protection)
 }
 
 #[cfg(test)]
@@ -85,15 +99,28 @@ mod tests {
     }
 
     #[test]
-    fn currency_cleared_and_encrypted_values_are_left_alone() {
+    fn a_name_that_suggests_encryption_lowers_it_and_says_so() {
+        let script = r#"string Encrypt(string s) => s;
+            void M(string s) { var kept = Encrypt(s); [|PlayerPrefs.SetString("password", kept)|]; }"#;
+        let found = flagged(&RULE, script);
+        assert_eq!(found[0].severity, Severity::Minor);
+        assert!(found[0].evidence[0].note.contains("this name suggests"));
+    }
+
+    #[test]
+    fn a_word_beside_the_credentials_name_removes_nothing() {
+        let script = r#"void M(string s) { [|PlayerPrefs.SetString("rememberedPassword", s)|]; }"#;
+        assert_eq!(flagged(&RULE, script)[0].severity, Severity::Major);
+    }
+
+    #[test]
+    fn currency_hints_and_cleared_values_are_left_alone() {
         clean(
             &RULE,
-            r#"string Encrypt(string s) => s;
-            void M(string s) {
+            r#"void M(string s) {
                 PlayerPrefs.SetString("tokens", s);
+                PlayerPrefs.SetString("passwordHint", s);
                 PlayerPrefs.SetString("password", "");
-                var sealedText = Encrypt(s);
-                PlayerPrefs.SetString("password", sealedText);
             }"#,
         );
     }

@@ -2,6 +2,7 @@
 
 mod certificate_check_disabled;
 mod credential_in_player_prefs;
+mod exposure;
 mod secret_in_asset;
 mod secret_in_script;
 mod unsafe_deserialization;

@@ -1,6 +1,8 @@
-use linesman_secrets::{certain_credential, has_password_for_a_server, is_named_secret};
+use linesman_schema::LineIndex;
+use linesman_secrets::{Clue, is_named_secret, scan};
 use linesman_unity::assets::{Document, Field};
 
+use super::exposure;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -18,7 +20,7 @@ pub(super) static RULE: Rule = Rule {
 
         Revoke the secret first. Then have the game call a server of yours that holds the new one.
 
-        A token of a known form is a blocker in a scene of the build and in those two folders.
+        Scope: A token of a known form is a blocker in a scene of the build and in those two folders.
         Anywhere else it is major, as is a value that only looks like a secret. A finding never
         repeats the value.",
     flagged_example: "
@@ -61,15 +63,11 @@ fn in_field<'a>(asset: Asset<'a>, name: &str, field: Field<'a>) -> Option<AssetF
         return None;
     }
     let value = field.text();
-    let certain = certain_credential(&value);
+    let is_plain = |it: &Clue<'_>| matches!(it, Clue::Form(_) | Clue::Place(_));
+    let plain = scan(&value).into_iter().map(|it| it.clue).filter(is_plain).min();
+    let clue = plain.or_else(|| is_named_secret(name, &value).then_some(Clue::Name(name)))?;
     let holder = if name.is_empty() { "This item".into() } else { format!("`{name}`") };
-    let what = match certain {
-        Some(kind) => format!("{holder} holds {kind}"),
-        None if has_password_for_a_server(&value) => format!("{holder} holds a server's password"),
-        None if is_named_secret(name, &value) => format!("{holder} seems to hold a secret"),
-        None => return None,
-    };
-    Some(fault(asset, field.line(), &what, certain.is_some()))
+    Some(fault(asset, field.line(), &holder, clue))
 }
 
 /// Such files hold all kinds of data, so only a token's form counts.
@@ -78,18 +76,20 @@ fn in_text(asset: Asset<'_>) -> Vec<AssetFault<'_>> {
         return vec![];
     }
     let text = asset.assets().text(asset.path()).unwrap_or_default();
-    let found =
-        text.lines().zip(1..).filter_map(|(it, line)| Some((certain_credential(it)?, line)));
-    found.map(|(kind, line)| fault(asset, line, &format!("This line holds {kind}"), true)).collect()
+    let (mut tokens, lines) = (scan(&text), LineIndex::new(&text));
+    tokens.retain(|it| matches!(it.clue, Clue::Form(_)));
+    tokens.dedup_by_key(|it| lines.line_of(it.span.start));
+    tokens
+        .iter()
+        .map(|it| fault(asset, lines.line_of(it.span.start), "This line", it.clue))
+        .collect()
 }
 
-fn fault<'a>(asset: Asset<'a>, line: u32, what: &str, is_certain: bool) -> AssetFault<'a> {
+fn fault<'a>(asset: Asset<'a>, line: u32, subject: &str, clue: Clue<'_>) -> AssetFault<'a> {
     let is_shipped = is_in_shipped_folder(asset) || asset.is_build_scene();
-    let readers = if is_shipped { "a build of the game" } else { "the repository" };
-    let message = format!("{what}, which anyone with {readers} can read.");
-    let suggestion = "Revoke it, and keep the new one on a server or in an environment variable.";
-    let fault = AssetFault::on_line(asset, line, message, suggestion);
-    if is_shipped && is_certain { fault } else { fault.lowered_to(Severity::Major) }
+    let message = exposure::message(subject, clue, is_shipped);
+    let fault = AssetFault::on_line(asset, line, message, exposure::suggestion(is_shipped));
+    exposure::graded(fault, (asset.path(), line), clue, is_shipped)
 }
 
 fn is_in_shipped_folder(asset: Asset<'_>) -> bool {

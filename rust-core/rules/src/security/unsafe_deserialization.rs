@@ -14,17 +14,20 @@ pub(super) static RULE: Rule = Rule {
         names. A crafted save, mod or packet can then run code on the player's machine. Use a format
         that fills types of your choosing, or set a binder that allows only those.
 
-        A script that sets a binder, one that only writes, and a copy made in memory are left alone.",
+        Scope: A script that sets a binder, one that only writes, and a copy made in memory are left alone.",
     flagged_example: "
         object Load(System.IO.Stream save) =>
             new System.Runtime.Serialization.Formatters.Binary.BinaryFormatter().Deserialize(save);",
     clean_example: "Vector3 Load(string save) => JsonUtility.FromJson<Vector3>(save);",
-    check: Check::Nodes(&[Kind::MemberAccess], check),
+    check: on!(check),
 };
 
 const FORMATTER: &str = "System.Runtime.Serialization.Formatters.Binary.BinaryFormatter";
 
-fn check<'a>(cx: &Context<'a>, access: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(
+    cx: &Context<'a>,
+    MemberAccess { node: access, .. }: MemberAccess<'a>,
+) -> Option<Fault<'a>> {
     let (node, what) = match access.name() {
         "Deserialize" | "UnsafeDeserialize" => {
             (formatter_call(cx, access)?, "`BinaryFormatter`".to_owned())
@@ -34,10 +37,7 @@ fn check<'a>(cx: &Context<'a>, access: Node<'a>) -> Option<Fault<'a>> {
         }
         _ => return None,
     };
-    let outline = &cx.program().file(access.file()).outline;
-    if ["Binder", "SerializationBinder"].iter().any(|it| outline.may_mention(it))
-        || !is_shipped(cx, node)
-    {
+    if sets_binder(cx, access) || !is_shipped(cx, node) {
         return None;
     }
     let message =
@@ -49,10 +49,21 @@ fn check<'a>(cx: &Context<'a>, access: Node<'a>) -> Option<Fault<'a>> {
     ))
 }
 
+fn sets_binder<'a>(cx: &Context<'a>, access: Node<'a>) -> bool {
+    let assignments = cx.program().roots(access.file()).flat_map(Node::descendants);
+    let mut targets = assignments.filter(|it| it.is(Kind::Assignment)).filter_map(Node::left);
+    // The serializer's property, and not something of the script's own by that name.
+    let is_foreign = |it: Node<'a>| match cx.member(it) {
+        Some(member) => member.owner().library_index().is_some(),
+        None => matches!(cx.symbol(it), Symbol::Unknown),
+    };
+    targets.any(|it| ["Binder", "SerializationBinder"].contains(&it.name()) && is_foreign(it))
+}
+
 fn formatter_call<'a>(cx: &Context<'a>, access: Node<'a>) -> Option<Node<'a>> {
     let (call, formatter) = (access.invocation()?, access.receiver()?);
     let is_formatter = |it: Node<'a>| cx.type_of(it).is(FORMATTER);
-    if !is_formatter(formatter) && !cx.sole_value(formatter).is_some_and(is_formatter) {
+    if !is_formatter(formatter) && !cx.sole_origin(formatter).is_some_and(is_formatter) {
         return None;
     }
     let stream = call.argument(0)?;
@@ -92,6 +103,7 @@ mod tests {
     #[test]
     fn formatters_and_type_names_are_found() {
         flagged(&RULE, &case("IFormatter f = new BinaryFormatter(); [|f.Deserialize(s)|];"));
+        flagged(&RULE, &case("int Binder; Binder = 1; [|new BinaryFormatter().Deserialize(s)|];"));
         flagged(&RULE, &case("json.TypeNameHandling = [|TypeNameHandling.Auto|];"));
     }
 

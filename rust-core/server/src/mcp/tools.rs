@@ -76,7 +76,9 @@ fn without_null(schema: &mut Schema) {
     }
 }
 
-fn call<T: Tool>(arguments: JsonObject, call: &Call<'_>) -> Result<Value> {
+fn call<T: Tool>(mut arguments: JsonObject, call: &Call<'_>) -> Result<Value> {
+    // Some models write null for each argument that they leave out.
+    arguments.retain(|_, value| !value.is_null());
     let tool: T = serde_path_to_error::deserialize(Value::Object(arguments)).map_err(|error| {
         Error::new(ErrorCode::BadRequest, format!("The arguments are not valid: {error}."))
     })?;

@@ -1,7 +1,7 @@
 //! Getting a pull request's commits into a clone.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use linesman_schema::{ApiKey, Error, ErrorCode, Proposal, Result};
@@ -11,11 +11,15 @@ use super::parents::is_shallow;
 use crate::{paths, unwritable};
 
 const HEADER_VARIABLE: &str = "LINESMAN_GIT_HEADER";
+const FETCH: [&str; 5] =
+    ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
 
 pub struct Remote {
     pub url: String,
     /// The value of the `Authorization` header.
     pub authorization: Option<ApiKey>,
+    /// A PEM file of the authorities that vouch for it.
+    pub certificates: Option<PathBuf>,
 }
 
 pub struct Repository {
@@ -72,16 +76,16 @@ impl Repository {
         if missing.is_empty() {
             return Ok(());
         }
-        let mut arguments = vec![
-            "fetch",
-            "--quiet",
-            "--no-tags",
-            "--no-write-fetch-head",
-            "--no-recurse-submodules",
-        ];
+        let mut arguments = FETCH.to_vec();
         arguments.extend(self.is_shallow()?.then_some("--depth=1"));
         arguments.push(&remote.url);
         self.online(remote, &[arguments, missing].concat()).map(drop)
+    }
+
+    /// Gives a shallow clone the history of these commits, which it has.
+    pub fn unshallow(&self, remote: &Remote, commits: &[&str]) -> Result<()> {
+        self.online(remote, &[&FETCH[..], &["--unshallow", &remote.url], commits].concat())
+            .map(drop)
     }
 
     pub fn merge_base(&self, base: &str, head: &str) -> Result<String> {
@@ -125,6 +129,11 @@ impl Repository {
             "gc.autoDetach=false",
         ] {
             command.args(["-c", setting]);
+        }
+        // The longest `insteadOf` wins, so none of the user's can turn the address into one for SSH.
+        command.args(["-c", &format!("url.{0}.insteadOf={0}", remote.url)]);
+        if let Some(file) = &remote.certificates {
+            command.args(["-c", &format!("http.{}.sslCAInfo={}", remote.url, file.display())]);
         }
         if let Some(authorization) = &remote.authorization {
             // The empty value drops the header that a CI checkout has left in the config.

@@ -12,10 +12,22 @@ pub(super) const TOP_FOLDER: &str = "package/";
 
 /// Names and bytes. A command line's download has no version in its name, so that scripts can ask
 /// for the latest release's.
-pub(super) fn downloads(contents: &Contents) -> Result<Vec<(String, Vec<u8>)>> {
+/// `others` are the command lines that the package does not hold.
+pub(super) fn downloads(
+    contents: &Contents,
+    others: &[(Platform, Vec<u8>)],
+) -> Result<Vec<(String, Vec<u8>)>> {
     let mut files = vec![(format!("{NAME}-{VERSION}.tgz"), package(contents)?)];
-    for platform in contents.platforms() {
-        files.push((format!("linesman-{platform}.tar.gz"), command_line(contents, platform)?));
+    let own =
+        contents.platforms().map(|platform| Ok((platform, file(contents, &platform.cli_path())?)));
+    for entry in
+        own.chain(others.iter().map(|(platform, bytes)| anyhow::Ok((*platform, &bytes[..]))))
+    {
+        let (platform, program) = entry?;
+        files.push((
+            format!("linesman-{platform}.tar.gz"),
+            command_line(contents, platform, program)?,
+        ));
     }
     let sums = files.iter().map(|(name, bytes)| format!("{}  {name}\n", sha256(bytes)));
     files.push(("SHA256SUMS".to_owned(), sums.collect::<String>().into_bytes()));
@@ -27,12 +39,15 @@ fn package(contents: &Contents) -> Result<Vec<u8>> {
     tarball(contents.files().map(entry))
 }
 
-fn command_line(contents: &Contents, platform: Platform) -> Result<Vec<u8>> {
-    let file = |path: &str| contents.bytes(path).with_context(|| format!("{path} is missing"));
+fn file<'a>(contents: &'a Contents, path: &str) -> Result<&'a [u8]> {
+    contents.bytes(path).with_context(|| format!("{path} is missing"))
+}
+
+fn command_line(contents: &Contents, platform: Platform, program: &[u8]) -> Result<Vec<u8>> {
     tarball([
-        (platform.cli_name().to_owned(), file(&platform.cli_path())?, true),
-        (LICENCE.to_owned(), file(LICENCE)?, false),
-        (NOTICES.to_owned(), file(NOTICES)?, false),
+        (platform.cli_name().to_owned(), program, true),
+        (LICENCE.to_owned(), file(contents, LICENCE)?, false),
+        (NOTICES.to_owned(), file(contents, NOTICES)?, false),
     ])
 }
 
@@ -73,7 +88,7 @@ mod tests {
     fn a_release_has_the_package_each_command_line_and_their_checksums() {
         let library = "Binaries~/macos-aarch64/liblinesman_native.dylib";
         let paths = ["Binaries~/macos-aarch64/linesman", library, LICENCE, NOTICES];
-        let files = downloads(&Contents::of(paths.map(|path| (path, "")))).unwrap();
+        let files = downloads(&Contents::of(paths.map(|path| (path, ""))), &[]).unwrap();
         let [(package_name, package), (cli_name, cli), (_, sums)] = &files[..] else { panic!() };
 
         assert_eq!(cli_name, "linesman-macos-aarch64.tar.gz");
@@ -82,6 +97,10 @@ mod tests {
         assert_eq!(Vec::from_iter(programs), ["755 package/Binaries~/macos-aarch64/linesman"]);
         let lines = format!("{}  {package_name}\n{}  {cli_name}\n", sha256(package), sha256(cli));
         assert_eq!(sums, lines.as_bytes());
+
+        let others = [(Platform::LINUX_ARM, Vec::new())];
+        let more = downloads(&Contents::of(paths.map(|path| (path, ""))), &others).unwrap();
+        assert_eq!((&*more[2].0, &more[0].1), ("linesman-linux-aarch64.tar.gz", package));
         assert!(sha256(b"abc").starts_with("ba7816bf8f01cfea"));
     }
 

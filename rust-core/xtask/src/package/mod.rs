@@ -58,7 +58,12 @@ pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
         Some(folder) => Ok(path::absolute(folder)?.join(platform.to_string())),
         None => cross::build(sh, platform),
     };
+    let mut others = Vec::new();
     let contents = if options.all || options.binaries.is_some() {
+        let platform = Platform::LINUX_ARM;
+        let program = sh.read_binary_file(folder_of(platform)?.join(platform.cli_name()))?;
+        binary::Binary::parse(&program, platform)?.check_portable()?;
+        others.push((platform, program));
         let built = Platform::RELEASED.map(|platform| Ok((platform, folder_of(platform)?)));
         with_binaries(sh, &built.into_iter().collect::<Result<Vec<_>>>()?)?
     } else {
@@ -70,7 +75,7 @@ pub(crate) fn run(sh: &Shell, options: &Options) -> Result<()> {
 
     let output = cargo::target_dir(sh)?.join("package");
     sh.remove_path(&output)?;
-    for (name, bytes) in archive::downloads(&contents)? {
+    for (name, bytes) in archive::downloads(&contents, &others)? {
         sh.write_file(output.join(&name), bytes)?;
         println!("{}", output.join(name).display());
     }

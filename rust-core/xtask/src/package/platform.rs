@@ -27,6 +27,8 @@ pub(crate) struct Platform {
 impl Platform {
     pub(crate) const WINDOWS: Self = Self { os: Os::Windows, cpu: "x86_64" };
     pub(crate) const LINUX: Self = Self { os: Os::Linux, cpu: "x86_64" };
+    /// It has no Editor, so only the command line is released, for CI.
+    pub(super) const LINUX_ARM: Self = Self { os: Os::Linux, cpu: "aarch64" };
     pub(crate) const RELEASED: [Self; 4] = [
         Self::WINDOWS,
         Self { os: Os::Mac, cpu: "aarch64" },
@@ -39,9 +41,10 @@ impl Platform {
     }
 
     pub(crate) fn named(name: &str) -> Result<Self> {
-        Self::all().find(|platform| platform.to_string() == name).with_context(|| {
-            let known: Vec<_> = Self::all().map(|platform| platform.to_string()).collect();
-            format!("Unity's Editor runs on {}, not on {name}", known.join(", "))
+        let known = || Self::all().chain([Self::LINUX_ARM]);
+        known().find(|platform| platform.to_string() == name).with_context(|| {
+            let known: Vec<_> = known().map(|platform| platform.to_string()).collect();
+            format!("Linesman is built for {}, not for {name}", known.join(", "))
         })
     }
 

@@ -92,3 +92,31 @@ fn a_project_cannot_choose_the_endpoint() {
     assert_eq!(session.game.error(&["review"]).code, ErrorCode::BadSettings);
     assert_eq!(session.sent().len(), 0);
 }
+
+#[test]
+fn credentials_in_arguments_headers_and_comments_reach_no_model() {
+    let session = Session::claiming(json!([])).with("Assets/Net.cs", secrets::script());
+    session.run(&["review", "--deep"]);
+    session.run(&["ask", "Why does Send fail?", "--file", "Assets/Net.cs"]);
+    session.run(&["ask", &format!("Why does this fail?\n{}", secrets::script())]);
+    let sent = session.sent();
+    assert!(sent.iter().filter(|it| it.contains("SetRequestHeader")).count() >= 3);
+    secrets::assert_masked(&sent.concat());
+}
+
+#[test]
+fn a_never_send_pattern_that_matches_nothing_stops_the_model() {
+    let session = Session::claiming(json!([]))
+        .with("Assets/Scripts/AntiCheat/Guard.cs", "class Guard {}")
+        .with("linesman.toml", "model.never_send = ['Assets/AntiCheat/']");
+    let (report, said) = (session.review(&[]), "`Assets/AntiCheat/` matches no file");
+    assert_eq!((report.model.status, report.findings.len()), (ModelStatus::Failed, 1));
+    assert!(report.not_reviewed[0].reason.contains(said) && !report.gate.warnings.is_empty());
+    for arguments in
+        [&["review", "--estimate"][..], &["ask", "What does this script do?", "--file", PATH]]
+    {
+        let run = session.run(arguments);
+        assert!((run.stdout + &run.stderr).contains(said), "{arguments:?}");
+    }
+    assert_eq!(session.sent().len(), 0);
+}

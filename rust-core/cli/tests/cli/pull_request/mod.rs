@@ -3,6 +3,7 @@
 mod faults;
 mod forge;
 mod model;
+mod pipelines;
 mod policy;
 mod posting;
 mod pushes;

@@ -162,3 +162,13 @@ fn a_closed_pull_request_is_left_alone_and_a_job_without_one_is_told_what_to_nam
     });
     assert!(Game::new().error(&["pr"]).hint.unwrap().contains("--repository"));
 }
+
+#[test]
+fn no_post_repeats_a_secret() {
+    on_both_forges(Game::new, |studio| {
+        studio.push(&[("Assets/Net.cs", &secrets::script())]);
+        secrets::assert_masked(&format!("{:?}", studio.review(&[])));
+        assert!(studio.comments().len() > 7);
+        secrets::assert_masked(&format!("{:?}", studio.ours()));
+    });
+}

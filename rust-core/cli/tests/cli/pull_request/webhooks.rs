@@ -44,10 +44,9 @@ impl Studio {
             hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, secret.as_bytes()), body.as_bytes());
         let digits: String = tag.as_ref().iter().map(|byte| format!("{byte:02x}")).collect();
         let signature = format!("sha256={digits}");
+        let name = if event["merge_group"].is_object() { "merge_group" } else { "pull_request" };
         let headers = match self.forge.kind {
-            ForgeKind::Github => {
-                [("X-GitHub-Event", "pull_request"), ("X-Hub-Signature-256", &signature)]
-            }
+            ForgeKind::Github => [("X-GitHub-Event", name), ("X-Hub-Signature-256", &signature)],
             ForgeKind::Gitlab => {
                 [("X-Gitlab-Event", "Merge Request Hook"), ("X-Gitlab-Token", secret)]
             }
@@ -281,4 +280,39 @@ fn five_hundred_webhooks_and_a_kill_lose_no_review_and_post_none_twice() {
             assert_eq!(state.statuses.iter().filter(|[commit, ..]| commit == head).count(), 1);
         }
     }
+}
+
+#[test]
+fn a_merge_queues_commit_gets_its_status() {
+    let (studio, host) = (Studio::new(ForgeKind::Github, Game::strict()), Game::of(&[]));
+    let server = Served::start(serve_command(&host, &[&studio]));
+    studio.commit(&[(DOOR, &clean("Door"))]);
+    let group = studio.merge_group("queue");
+    let event = json!({"action": "checks_requested", "repository": {"full_name": REPOSITORY}, "merge_group": group});
+    assert_eq!(studio.deliver(&server, SECRET, &event).status, 202);
+    wait_for_empty_queue(&host);
+    let [commit, status, _] = studio.forge.state().statuses.pop().unwrap();
+    assert_eq!((json!(commit), &*status), (group["head_sha"].clone(), "success"));
+}
+
+#[test]
+fn the_status_waits_for_gitlabs_pipeline() {
+    let (studio, host) = (Studio::new(ForgeKind::Gitlab, Game::strict()), Game::of(&[]));
+    let server = Served::start(serve_command(&host, &[&studio]));
+    let old = studio.push(&[(DOOR, &clean("Door"))]);
+    studio.forge.state().pipeline =
+        Some(json!({"id": 1, "project_id": 42, "sha": old, "ref": "topic"}));
+    studio.announce(&server, NUMBER, &studio.push(&[(DOOR, &faulty("Door"))]));
+    assert!(server.logged("reviewed")["again_in_s"].is_u64());
+    assert!(studio.forge.state().statuses.is_empty());
+
+    studio.forge.state().pipeline = None;
+    let event = json!({
+        "object_kind": "pipeline", "object_attributes": {"status": "pending"},
+        "project": {"id": 42, "path_with_namespace": REPOSITORY},
+        "merge_request": {"iid": NUMBER, "target_project_id": 42},
+    });
+    assert_eq!(studio.deliver(&server, SECRET, &event).status, 202);
+    wait_for_empty_queue(&host);
+    assert!(!studio.has_passed());
 }

@@ -1,7 +1,7 @@
 //! Which deliveries call for a review.
 
 use axum::http::HeaderMap;
-use linesman_schema::{Error, ErrorCode, ForgeKind, Result};
+use linesman_schema::{Candidate, Error, ErrorCode, ForgeKind, Result};
 use serde_json::Value;
 
 use super::queue::Pull;
@@ -17,10 +17,30 @@ pub(super) fn read(
         bad("The body is not JSON.")
             .with_hint("Set the webhook's content type to application/json.")
     })?;
+    let is_github_event = |name| headers.get("x-github-event").is_some_and(|it| it == name);
+    let mut candidate = None;
     let (is_wanted, repository, number, commit) = match kind {
+        ForgeKind::Github if is_github_event("merge_group") => {
+            candidate = Candidate::of_merge_group(|field| event["merge_group"][field].as_str());
+            (
+                event["action"] == "checks_requested",
+                &event["repository"]["full_name"],
+                &Value::Null,
+                &Value::Null,
+            )
+        }
+        // A merge request's new pipeline takes the place of the one that holds the status.
+        ForgeKind::Gitlab if event["object_kind"] == "pipeline" => {
+            let (status, number) =
+                (&event["object_attributes"]["status"], &event["merge_request"]["iid"]);
+            let is_own = event["merge_request"]["target_project_id"] == event["project"]["id"];
+            let is_wanted =
+                number.is_u64() && is_own && (status == "pending" || status == "running");
+            (is_wanted, &event["project"]["path_with_namespace"], number, &Value::Null)
+        }
         ForgeKind::Github => {
             let is_wanted = match event["action"].as_str() {
-                _ if headers.get("x-github-event").is_none_or(|it| it != "pull_request") => false,
+                _ if !is_github_event("pull_request") => false,
                 Some("opened" | "synchronize" | "reopened" | "ready_for_review") => true,
                 Some("edited") => event["changes"]["base"].is_object(),
                 _ => false,
@@ -49,9 +69,10 @@ pub(super) fn read(
     if !is_wanted {
         return Ok(None);
     }
-    let named = repository.as_str().zip(number.as_u64());
-    let (repository, number) = named.ok_or_else(|| bad("The event names no pull request."))?;
+    let number = number.as_u64();
+    let named = repository.as_str().filter(|_| number.is_some() || candidate.is_some());
+    let repository = named.ok_or_else(|| bad("The event names no pull request."))?;
     // Both forges ignore case, so that would be one repository in two clones.
-    let pull = Pull { forge: kind, repository: repository.to_lowercase(), number };
+    let pull = Pull { forge: kind, repository: repository.to_lowercase(), number, candidate };
     Ok(Some((pull, commit.as_str().unwrap_or_default().to_owned())))
 }

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use linesman_schema::{Cancel, ContentHash, Error, ErrorCode, ForgeKind, Result};
+use linesman_schema::{Cancel, Candidate, ContentHash, Error, ErrorCode, ForgeKind, Result};
 use parking_lot::{Condvar, Mutex};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
@@ -16,7 +16,10 @@ use tempfile::NamedTempFile;
 pub(super) struct Pull {
     pub forge: ForgeKind,
     pub repository: String,
-    pub number: u64,
+    /// None for a commit of a merge queue.
+    pub number: Option<u64>,
+    #[serde(default)]
+    pub candidate: Option<Candidate>,
 }
 
 /// One try at a review.
@@ -85,10 +88,11 @@ impl Queue {
         open().map_err(|error| unusable(folder, &error))
     }
 
-    /// Returns once it is on the disk. A review of another commit is cancelled.
+    /// Returns once it is on the disk. A review of another commit is cancelled, if one is named.
     pub(super) fn add(&self, pull: Pull, commit: String) -> Result<()> {
         let mut state = self.state.lock();
         if let Some(place) = state.places.get_mut(&pull) {
+            let commit = if commit.is_empty() { place.announced.clone() } else { commit };
             place.running.iter().filter(|_| place.announced != commit).for_each(Cancel::cancel);
             let due = place.due.min(Instant::now());
             *place = Place { running: place.running.take(), due, ..Place::new(commit) };
@@ -166,7 +170,11 @@ impl Queue {
     }
 }
 
-fn file_of(folder: &Path, Pull { forge, repository, number }: &Pull) -> PathBuf {
+fn file_of(folder: &Path, Pull { forge, repository, number, candidate }: &Pull) -> PathBuf {
+    let number = match candidate {
+        Some(candidate) => ContentHash::of(&candidate.commit).as_str().to_owned(),
+        None => number.unwrap_or_default().to_string(),
+    };
     folder.join(format!(
         "{}-{}-{number}.json",
         forge.as_str(),
@@ -186,7 +194,12 @@ mod tests {
     use super::*;
 
     fn pull(repository: &str, number: u64) -> Pull {
-        Pull { forge: ForgeKind::Github, repository: repository.into(), number }
+        Pull {
+            forge: ForgeKind::Github,
+            repository: repository.into(),
+            number: Some(number),
+            candidate: None,
+        }
     }
 
     #[test]
@@ -214,12 +227,12 @@ mod tests {
         for waiting in [pull("a/b", 2), pull("a/c", 3)] {
             queue.add(waiting, String::new()).unwrap();
         }
-        assert_eq!(queue.next().unwrap().pull.number, 3);
+        assert_eq!(queue.next().unwrap().pull.number, Some(3));
         queue.finish(&first.pull, None);
         assert!(open().is_err_and(|error| error.message.contains("another server")));
         drop(queue);
         let queue = open().unwrap();
-        let mut left: Vec<_> = queue.state.lock().places.keys().map(|it| it.number).collect();
+        let mut left: Vec<_> = queue.state.lock().places.keys().flat_map(|it| it.number).collect();
         left.sort_unstable();
         assert_eq!(left, [2, 3]);
     }

@@ -16,12 +16,14 @@ use super::queue::{Pull, Turn};
 
 const FIRST_DELAY: Duration = Duration::from_secs(5);
 const LONGEST_DELAY: Duration = Duration::from_secs(15 * 60);
+/// For what may never come: a pipeline, or a commit that has left its merge queue.
+const MAX_HOPEFUL_TURNS: u32 = 6;
 
 pub(super) fn spawn(webhooks: Arc<Webhooks>) -> Result<()> {
     let work = move || {
         let engine = Engine::default();
         while let Some(turn) = webhooks.queue.next() {
-            let Pull { forge, repository, number } = &turn.pull;
+            let Pull { forge, repository, number, .. } = &turn.pull;
             let _span =
                 tracing::info_span!("pull", forge = forge.as_str(), repository, number).entered();
             let result = catch_unwind(AssertUnwindSafe(|| review(&engine, &webhooks, &turn)));
@@ -50,7 +52,7 @@ pub(super) fn spawn(webhooks: Arc<Webhooks>) -> Result<()> {
 }
 
 fn review(engine: &Engine, webhooks: &Webhooks, turn: &Turn) -> Result<PullReview> {
-    let Pull { forge: kind, repository, number } = &turn.pull;
+    let Pull { forge: kind, repository, number, candidate } = &turn.pull;
     // It may have been queued under other settings.
     let forge = webhooks.forges.iter().find(|it| it.access.kind == *kind && it.allows(repository));
     let forge =
@@ -59,6 +61,8 @@ fn review(engine: &Engine, webhooks: &Webhooks, turn: &Turn) -> Result<PullRevie
         forge: forge.access.clone(),
         repository: repository.clone(),
         number: *number,
+        candidate: candidate.clone(),
+        job_url: None,
         directory: webhooks.clones.join(format!(
             "{}+{}.clone",
             kind.as_str(),
@@ -78,7 +82,10 @@ fn review(engine: &Engine, webhooks: &Webhooks, turn: &Turn) -> Result<PullRevie
 
 fn next_try(turn: &Turn, result: &Result<PullReview>) -> Option<Duration> {
     let delay = (FIRST_DELAY * 2_u32.pow(turn.earlier_turns.min(10))).min(LONGEST_DELAY);
+    let has_hope = turn.earlier_turns < MAX_HOPEFUL_TURNS;
     let is_undone = match result {
+        Ok(result) if result.awaits_pipeline => has_hope,
+        Err(_) if turn.pull.candidate.is_some() && !has_hope => false,
         Ok(result) if result.delivery == Delivery::Superseded => true,
         // A webhook can come before the API knows of its push.
         Ok(result) => {

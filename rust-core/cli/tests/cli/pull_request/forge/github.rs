@@ -88,6 +88,7 @@ pub(super) fn answer(call: &Call, state: &mut State, origin: &Game) -> Reply {
         }
         "repos/create-commit-status" => {
             assert!(text(&body["description"]).len() <= 140 && body["context"] == "linesman");
+            state.links.push(text(&body["target_url"]));
             state.statuses.push([
                 route[1].into(),
                 text(&body["state"]),

@@ -34,10 +34,23 @@ pub(super) fn answer(call: &Call, state: &mut State, origin: &Game) -> Reply {
                 json!({"name": "linesman", "status": status, "description": description, "pipeline_id": PIPELINE})
             })))
         }
+        ("GET", ["repository", "commits", sha]) => {
+            let parents = origin.git_says(&["log", "-1", "--format=%P", sha]);
+            Reply::new(200, json!({"id": sha, "parent_ids": Vec::from_iter(parents.split(' '))}))
+        }
+        // Of the repeated parameter, the query keeps the last.
+        ("GET", ["repository", "merge_base"]) => {
+            Reply::new(200, json!({"id": git::merge_base(origin, &call.query["refs[]"])}))
+        }
         ("POST", ["statuses", sha]) => {
             let status = text(&body["state"]);
             assert!(["pending", "running", "success", "failed", "canceled"].contains(&&*status));
-            assert!(body["name"] == "linesman" && body["pipeline_id"] == PIPELINE);
+            let is_external = state
+                .pipeline
+                .as_ref()
+                .is_some_and(|it| it.is_null() || it["source"] == "external");
+            assert!(body["name"] == "linesman" && (body["pipeline_id"] == PIPELINE) != is_external);
+            state.links.push(text(&body["target_url"]));
             state.statuses.push([sha.to_string(), status, text(&body["description"])]);
             Reply::new(201, json!({}))
         }
@@ -78,7 +91,7 @@ fn merge_request(
                 "state": if pull.is_open { "opened" } else { "merged" },
                 "source_branch": "topic", "source_project_id": PROJECT,
                 "target_branch": "main", "target_project_id": PROJECT,
-                "diff_refs": diff_refs(), "head_pipeline": pipeline,
+                "diff_refs": diff_refs(), "head_pipeline": state.pipeline.clone().unwrap_or(pipeline),
             });
             return Reply::new(200, request);
         }

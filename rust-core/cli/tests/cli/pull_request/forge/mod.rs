@@ -69,6 +69,10 @@ pub(super) struct State {
     pub posts: Vec<Post>,
     /// Each with its commit, state and description.
     pub statuses: Vec<[String; 3]>,
+    /// Where each status links to.
+    pub links: Vec<String>,
+    /// GitLab's `head_pipeline`, in place of one for the head.
+    pub pipeline: Option<Value>,
     pub approved: BTreeSet<u64>,
     /// The token is that of Actions, which has no user.
     pub is_app: bool,
