@@ -5,16 +5,20 @@
 //! what was asked before. What cannot be known is answered with "unknown", on which rules are silent.
 
 mod calls;
+mod execution_order;
 mod flow;
 mod frames;
 mod library;
+mod lifetimes;
 mod marks;
 mod memo;
+mod objects;
 mod reach;
 mod strings;
 mod summaries;
 #[cfg(test)]
 mod testing;
+mod triggers;
 mod values;
 
 use std::ops::Deref;
@@ -23,11 +27,17 @@ use linesman_csharp::Semantics;
 use linesman_unity::Project;
 
 pub use calls::{CallPath, Edge, EdgeKind, Entry, code_of, function_around, is_pause, sole_result};
+pub use execution_order::Phase;
 pub use flow::{Path, Start, Step};
 pub use frames::FramePath;
+pub use lifetimes::{
+    Cause, FakeNull, Holder, Lifetime, Operation, is_instance_holder, is_singleton,
+};
 pub use memo::Memo;
+pub use objects::{is_in_scene, is_on_self};
 pub use reach::{Hop, Reach, Root};
 pub use strings::PassedString;
+pub use triggers::Triggers;
 pub use values::{
     Comparison, Definitions, Destruction, Follow, LooseBound, NullDereference, Origin, OriginKind,
     Ownership, Place, Range, Sum, TextPart, Use, UseKind,
@@ -37,6 +47,7 @@ pub struct Analysis {
     project: Project,
     calls: calls::CallGraph,
     frames: frames::Frames,
+    lifetimes: lifetimes::Lifetimes,
     summaries: summaries::Summaries,
     reachability: reach::Reachability,
     passages: strings::Passages,
@@ -48,6 +59,7 @@ impl Analysis {
             project,
             calls: Default::default(),
             frames: Default::default(),
+            lifetimes: Default::default(),
             summaries: Default::default(),
             reachability: Default::default(),
             passages: Default::default(),

@@ -9,6 +9,7 @@ mod catalog;
 mod checker;
 mod context;
 mod fault;
+mod lifetime_evidence;
 mod objects;
 mod patch;
 mod reachability;

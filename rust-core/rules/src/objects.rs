@@ -126,8 +126,8 @@ pub(crate) fn is_game_code<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
 }
 
 /// Whether a test of Play mode or of the Editor decides if this code runs.
-pub(crate) fn depends_on_play_mode(node: Node<'_>) -> bool {
-    let mut tested = node.guards().into_iter().flat_map(|it| it.condition.descendants());
+pub(crate) fn depends_on_play_mode<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    let mut tested = cx.guards(node).into_iter().flat_map(|it| it.condition.descendants());
     tested.any(|it| matches!(it.name(), "isPlaying" | "IsPlaying" | "isEditor"))
 }
 

@@ -1,12 +1,19 @@
 //! Which static variables a play session changes and nothing puts back.
 
+use linesman_analysis::EdgeKind;
 use linesman_csharp::{Member, MemberKind, Modifiers, TypeKind};
 use linesman_unity::Timing;
 
 use super::wiring::{Change, Wiring};
 use crate::prelude::*;
 
-const MAX_CALL_DEPTH: usize = 3;
+const ON_ENTERING_PLAY_MODE: [&str; 5] = [
+    "InitializeOnEnterPlayMode",
+    "InitializeOnLoadMethod",
+    "OnEnteringPlayMode",
+    "OnExitingPlayMode",
+    "RuntimeInitializeOnLoadMethod",
+];
 const GROWS: [&str; 6] = ["Add", "AddRange", "AddLast", "Enqueue", "Insert", "Push"];
 /// How the methods begin that empty a collection, or show it to be a cache.
 const TENDS: [&str; 7] = ["Clear", "Remove", "Dequeue", "Pop", "Try", "Contains", "Except"];
@@ -90,11 +97,11 @@ fn changed_value<'a>(
     if is_latch {
         // One that guards the setting up of other statics, or a warning, is as lasting as they are.
         let guards_itself = |write: &Node<'a>| {
-            write.guards().iter().any(|it| it.condition.name() == variable.name())
+            cx.guards(*write).iter().any(|it| it.condition.name() == variable.name())
         };
         return (!writes.iter().all(guards_itself)).then_some((first, true));
     }
-    let is_reset = |it: &Node<'a>| is_plain(it) && runs_between_sessions(cx, *it, MAX_CALL_DEPTH);
+    let is_reset = |it: &Node<'a>| is_plain(it) && runs_between_sessions(cx, *it);
     // `id = next++` only needs numbers that differ.
     let is_statement = |it: &Node<'_>| {
         it.parent().is_some_and(|it| it.is(Kind::ExpressionStatement) || it.is_function())
@@ -109,15 +116,15 @@ fn changed_value<'a>(
 }
 
 /// Whether the code runs as a session or one of its objects starts or ends.
-fn runs_between_sessions<'a>(cx: &Context<'a>, code: Node<'a>, depth: usize) -> bool {
-    let Some(function) = code.function() else { return false };
-    let message = cx.member(function).and_then(|it| cx.project.message(it));
-    function
-        .attributes()
-        .any(|it| it.name().contains("Initialize") || it.name().contains("PlayMode"))
-        || function.parameters().any(|it| it.text().contains("PlayModeStateChange"))
-        || message.is_some_and(|it| matches!(it.timing, Timing::Setup | Timing::Teardown))
-        || depth > 0
-            && (cx.function_callers(function).into_iter())
-                .any(|call| runs_between_sessions(cx, call, depth - 1))
+fn runs_between_sessions<'a>(cx: &Context<'a>, code: Node<'a>) -> bool {
+    let is_origin = |function: Node<'a>| {
+        let message = cx.message_of(function);
+        message.is_some_and(|it| matches!(it.timing, Timing::Setup | Timing::Teardown))
+            || function
+                .attributes()
+                .any(|it| ON_ENTERING_PLAY_MODE.contains(&it.name().trim_end_matches("Attribute")))
+            || function.parameters().any(|it| cx.type_of(it).is("UnityEditor.PlayModeStateChange"))
+    };
+    cx.search_callers(code, EdgeKind::IMMEDIATE | EdgeKind::COROUTINE, |_| true, is_origin)
+        .is_some()
 }

@@ -44,10 +44,10 @@ impl<'a> Subscriber<'_, 'a> {
 
     fn repeated_by(self, again: Wiring<'a>) -> Option<Wiring<'a>> {
         let twins = self.twins(again, Change::Add);
-        if twins.is_empty() || !self.triggers(again.node).are_among(TEARDOWN) {
+        if twins.is_empty() || !self.cx.triggers(again.node).are_among(TEARDOWN) {
             return None;
         }
-        let first = twins.into_iter().find(|it| !self.triggers(it.node).are_among(TEARDOWN))?;
+        let first = twins.into_iter().find(|it| !self.cx.triggers(it.node).are_among(TEARDOWN))?;
         self.removals_of(first).is_empty().then_some(first)
     }
 

@@ -20,7 +20,9 @@ pub(super) static RULE: Rule = Rule {
         listeners, and behaves as no build would.
 
         Reset them in a `[RuntimeInitializeOnLoadMethod]`, or from Unity 6000.5 mark them
-        `[AutoStaticsCleanup]`. A class gets one finding. It is major if a variable only ever grows
+        `[AutoStaticsCleanup]`.
+
+        Scope: A class gets one finding. It is major if a variable only ever grows
         or is only ever switched on, and otherwise minor. Tables, caches, references to Unity
         objects and values that are set as an object starts or ends are not reported.",
     flagged_example: "

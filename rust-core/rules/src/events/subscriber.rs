@@ -1,49 +1,17 @@
 //! A class that listens to events, together with its parts, base classes and subclasses.
 
-use std::iter::successors;
-
-use linesman_csharp::{Guard, Member, Modifiers, TypeDef};
+use linesman_analysis::Holder;
+use linesman_csharp::{Modifiers, TypeDef};
 
 use super::wiring::{Change, KINDS, Wiring, clearing_of};
 use crate::prelude::*;
 
 pub(super) const TEARDOWN: &[&str] = &["OnDisable", "OnDestroy"];
 
-/// Calls are followed back to a message through no more methods than this.
-const MAX_CALL_DEPTH: usize = 4;
-
 #[derive(Clone, Copy)]
 pub(super) struct Subscriber<'c, 'a> {
     pub(super) cx: &'c Context<'a>,
     pub(super) class: TypeDef<'a>,
-}
-
-/// What makes a piece of code run.
-#[derive(Default)]
-pub(super) struct Triggers<'a> {
-    /// The Unity messages that lead to it.
-    messages: Vec<&'a str>,
-    /// Whether anything else may.
-    has_other: bool,
-    /// Whether a condition, other than that something exists, stands in the way.
-    pub(super) is_conditional: bool,
-}
-
-impl<'a> Triggers<'a> {
-    /// Whether some of these messages run it, and nothing else does.
-    pub(super) fn are_among(&self, messages: &[&str]) -> bool {
-        !self.has_other
-            && !self.messages.is_empty()
-            && self.messages.iter().all(|message| messages.contains(message))
-    }
-
-    pub(super) fn include(&self, message: &str) -> bool {
-        self.messages.contains(&message)
-    }
-
-    pub(super) fn first(&self) -> &'a str {
-        self.messages.first().copied().unwrap_or_default()
-    }
 }
 
 impl<'c, 'a> Subscriber<'c, 'a> {
@@ -77,10 +45,13 @@ impl<'c, 'a> Subscriber<'c, 'a> {
     /// The other wirings that may share the event or the handler of this one.
     pub(super) fn wirings_beside(self, wiring: Wiring<'a>) -> Vec<Wiring<'a>> {
         let names = [wiring.event.name(), wiring.handler.name()];
-        let code = self.classes_mentioning(&names).flat_map(Node::descendants);
-        let all =
-            code.filter(|it| KINDS.contains(&it.kind())).filter_map(|it| Wiring::of(self.cx, it));
-        all.filter(|other| !other.is_at(wiring)).collect()
+        self.wirings_naming(&names).filter(|other| !other.is_at(wiring)).collect()
+    }
+
+    /// Those in the related classes whose scripts have one of these names.
+    pub(super) fn wirings_naming(self, names: &[&str]) -> impl Iterator<Item = Wiring<'a>> {
+        let code = self.classes_mentioning(names).flat_map(Node::descendants);
+        code.filter(|it| KINDS.contains(&it.kind())).filter_map(move |it| Wiring::of(self.cx, it))
     }
 
     /// The code that may end a subscription: its removals, and whatever clears the event.
@@ -125,52 +96,11 @@ impl<'c, 'a> Subscriber<'c, 'a> {
         twins
     }
 
-    pub(super) fn triggers(self, node: Node<'a>) -> Triggers<'a> {
-        let mut triggers = Triggers::default();
-        self.trace(node, 0, &mut Vec::new(), &mut triggers);
-        triggers
-    }
-
-    fn trace(
-        self,
-        node: Node<'a>,
-        depth: usize,
-        seen: &mut Vec<Member<'a>>,
-        triggers: &mut Triggers<'a>,
-    ) {
-        triggers.is_conditional |= !node.guards().into_iter().all(|it| self.tests_existence(it));
-        let function = node.function().filter(|it| it.is(Kind::Method) && depth <= MAX_CALL_DEPTH);
-        let Some(method) = function.and_then(|it| self.cx.program().enclosing_member(it)) else {
-            triggers.has_other = true;
-            return;
-        };
-        if seen.contains(&method) {
-            return;
-        }
-        seen.push(method);
-        let versions: Vec<_> = successors(Some(method), |it| it.overridden()).collect();
-        let mut uses = self.mentions(method.name());
-        uses.retain(|&it| self.cx.symbol(it).members().iter().any(|it| versions.contains(it)));
-        if self.cx.project.message(method).is_some() {
-            triggers.messages.push(method.name());
-            uses.retain(|it| !it.receiver().is_some_and(|it| it.is(Kind::Base)));
-        } else {
-            let is_open = method.modifiers().intersects(Modifiers::PUBLIC | Modifiers::INTERNAL)
-                || versions.iter().any(|it| it.declaration().is_none());
-            triggers.has_other |= is_open || uses.is_empty();
-        }
-        for used in uses {
-            match used.invocation() {
-                Some(call) => self.trace(call, depth + 1, seen, triggers),
-                None => triggers.has_other = true,
-            }
-        }
-    }
-
-    fn tests_existence(self, guard: Guard<'a>) -> bool {
-        match guard.null_test() {
-            Some(test) => !test.is_null,
-            None => guard.holds && self.cx.is_unity_object(guard.condition),
+    /// What keeps the event after this class's objects are gone.
+    pub(super) fn publisher(self, event: Node<'a>) -> Option<Holder> {
+        match self.cx.member(event) {
+            Some(member) if member.is_static() => Some(Holder::Static),
+            _ => self.cx.holder(event.receiver()?),
         }
     }
 }

@@ -36,7 +36,7 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
             || link != subscription.event
                 && function.descendants().any(|it| it.is_written() && it.is_same_code(link))
     };
-    let is_late = |it: Node<'a>| subscriber.triggers(it).are_among(TEARDOWN);
+    let is_late = |it: Node<'a>| subscriber.cx.triggers(it).are_among(TEARDOWN);
     if std::iter::successors(Some(subscription.event), |it| it.receiver()).any(may_be_new)
         || subscription.event.name() == "delayCall"
         || !subscriber.removals_of(subscription).into_iter().all(is_late)

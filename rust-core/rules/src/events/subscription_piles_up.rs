@@ -1,10 +1,10 @@
 use std::iter::successors;
 
+use linesman_analysis::{EdgeKind, is_on_self};
+
 use super::subscriber::{Subscriber, TEARDOWN};
 use super::wiring::{self, Change, Wiring};
-use crate::objects::is_on_self;
 use crate::prelude::*;
-use crate::route::{message_of, run_by};
 
 pub(super) static RULE: Rule = Rule {
     id: "subscription-piles-up",
@@ -19,7 +19,7 @@ pub(super) static RULE: Rule = Rule {
         or a key is pressed, and never unsubscribes, leaves one more behind on each run. The third
         click then buys three swords, two of them with the values of earlier runs.
 
-        It is reported when the publisher is the same on each run, and the method is run by an event
+        Scope: It is reported when the publisher is the same on each run, and the method is run by an event
         or by a message that recurs.",
     flagged_example: "
         public UnityEngine.UI.Button buy;
@@ -39,7 +39,7 @@ const SETUP: &[&str] = &["Awake", "OnEnable", "Start", "Reset", "OnValidate"];
 fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     let subscription = Wiring::of(cx, node).filter(|it| it.change == Change::Add)?;
     let subscriber = Subscriber::around(cx, node).filter(|it| it.is_component())?;
-    let is_late = |it: Node<'a>| subscriber.triggers(it).are_among(TEARDOWN);
+    let is_late = |it: Node<'a>| subscriber.cx.triggers(it).are_among(TEARDOWN);
     if !has_fixed_publisher(subscriber, subscription)
         || !subscriber.removals_of(subscription).into_iter().all(is_late)
         || subscriber.may_be_removed_elsewhere(subscription)
@@ -51,9 +51,11 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     let may_recur = |site: Node<'a>| {
         let is_latch =
             |it: Node<'a>| it.is(Kind::Name) || it.null_test().is_some_and(|it| it.is_null);
-        (site == node || is_on_self(site)) && !site.guards().iter().any(|it| is_latch(it.condition))
+        (site == node || is_on_self(site))
+            && !cx.guards(site).iter().any(|it| is_latch(it.condition))
     };
-    let origin = run_by(cx, node, |it| recurs(subscriber, it), may_recur)?;
+    let origin =
+        cx.search_callers(node, EdgeKind::PLAIN, may_recur, |it| recurs(subscriber, it))?.origin();
     // These two have rules of their own.
     if cx.every_frame(node).is_some() || subscriber.publisher(subscription.event).is_some() {
         return None;
@@ -73,7 +75,8 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
 fn has_fixed_publisher<'a>(subscriber: Subscriber<'_, 'a>, subscription: Wiring<'a>) -> bool {
     let links = || successors(subscription.event.receiver(), |it| it.receiver());
     let field = links().last().and_then(|it| subscriber.cx.member(it));
-    let is_set_later = |it: Node<'a>| it.is_written() && !subscriber.triggers(it).are_among(SETUP);
+    let is_set_later =
+        |it: Node<'a>| it.is_written() && !subscriber.cx.triggers(it).are_among(SETUP);
     links().count() == 1
         && field.is_some_and(|field| {
             field.declaration().is_some_and(|it| it.is(Kind::Declarator))
@@ -83,7 +86,7 @@ fn has_fixed_publisher<'a>(subscriber: Subscriber<'_, 'a>, subscription: Wiring<
 
 /// For a recurring message, and for a handler that the class adds and never removes on its own.
 fn recurs<'a>(subscriber: Subscriber<'_, 'a>, function: Node<'a>) -> bool {
-    if let Some(message) = message_of(subscriber.cx, function) {
+    if let Some(message) = subscriber.cx.message_of(function) {
         return !SETUP.iter().chain(TEARDOWN).any(|it| *it == message.name);
     }
     let uses = subscriber.mentions(function.name()).into_iter();

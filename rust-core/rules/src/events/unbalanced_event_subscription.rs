@@ -1,3 +1,6 @@
+use linesman_analysis::{Operation, OriginKind};
+use linesman_unity::Traits;
+
 use super::subscriber::Subscriber;
 use super::wiring::{self, Change, Wiring, uses_outer_locals};
 use crate::prelude::*;
@@ -17,7 +20,8 @@ pub(super) static RULE: Rule = Rule {
         added again each time, and then runs several times for one event. A handler that `Start`
         adds and `OnDisable` removes is gone for good once the component has been off.
 
-        The finding is minor when no code is seen to switch the component off.",
+        Scope: It is reported when code switches the component, its GameObject or a parent off and on
+        again. If the game is not at hand, it is minor without that.",
     flagged_example: "
         void OnEnable() { Application.lowMemory += Trim; }
         void OnDestroy() { Application.lowMemory -= Trim; }
@@ -32,27 +36,30 @@ pub(super) static RULE: Rule = Rule {
 fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     let subscription = Wiring::of(cx, node).filter(|it| it.change == Change::Add)?;
     let subscriber = Subscriber::around(cx, node).filter(|it| it.is_component())?;
-    let triggers = subscriber.triggers(node);
+    let triggers = subscriber.cx.triggers(node);
     let fault = if triggers.are_among(&["OnEnable"]) && !triggers.is_conditional {
         added_again(subscriber, subscription)?
     } else if triggers.are_among(&["Awake", "Start"]) {
-        lost(subscriber, subscription, triggers.first())?
+        lost(subscriber, subscription, triggers.names().next()?)?
     } else {
         return None;
     };
     if subscriber.may_be_removed_elsewhere(subscription) {
         return None;
     }
-    Some(match switching_off(subscriber) {
-        Some(switch) => fault.with_evidence(switch, "The component is switched off here."),
-        None => fault.lowered_to(Severity::Minor),
-    })
+    let switch = |operation| cx.cause_of(operation, subscriber.class);
+    match switch(Operation::Disable).and_then(|off| Some((off, switch(Operation::Enable)?))) {
+        Some((off, on)) => {
+            Some(fault.with_cause(off, "switches it off").with_cause(on, "switches it on"))
+        }
+        None => (!cx.is_game_known(subscriber.class)).then(|| fault.lowered_to(Severity::Minor)),
+    }
 }
 
 fn added_again<'a>(subscriber: Subscriber<'_, 'a>, subscription: Wiring<'a>) -> Option<Fault<'a>> {
     let removals = subscriber.removals_of(subscription);
-    let is_late = |&it: &Node<'a>| subscriber.triggers(it).are_among(&["OnDestroy"]);
-    if !removals.iter().all(is_late) || subscriber.makes_publisher(subscription.event) {
+    let is_late = |&it: &Node<'a>| subscriber.cx.triggers(it).are_among(&["OnDestroy"]);
+    if !removals.iter().all(is_late) || makes_publisher(subscriber, subscription.event) {
         return None;
     }
     let (handler, event) = (subscription.handler_phrase(), subscription.event_name());
@@ -78,14 +85,14 @@ fn lost<'a>(
 ) -> Option<Fault<'a>> {
     let mut removals = subscriber.twins(subscription, Change::Remove).into_iter().map(|it| it.node);
     let removal = removals.find(|&removal| {
-        let triggers = subscriber.triggers(removal);
+        let triggers = subscriber.cx.triggers(removal);
         triggers.include("OnDisable") && !triggers.is_conditional
     })?;
     let is_renewal = |it: Wiring<'a>| {
         it.change == Change::Add
             && it.event.name() == subscription.event.name()
             && it.handler.name() == subscription.handler.name()
-            && !subscriber.triggers(it.node).are_among(&["Awake", "Start"])
+            && !subscriber.cx.triggers(it.node).are_among(&["Awake", "Start"])
     };
     if subscriber.wirings_beside(subscription).into_iter().any(is_renewal) {
         return None;
@@ -101,20 +108,16 @@ fn lost<'a>(
     Some(fault.with_evidence(removal, "It is removed here on each disabling.").with_fix(fix))
 }
 
-/// The class's own `enabled = false` or `gameObject.SetActive(false)`, or either with a variable.
-fn switching_off<'a>(subscriber: Subscriber<'_, 'a>) -> Option<Node<'a>> {
-    let is_own = |it: Node<'a>| it.receiver().is_none_or(|receiver| receiver.is(Kind::This));
-    let may_be_off = |value: Option<Node<'a>>| value.is_some_and(|it| it.text() != "true");
-    let is_own_object = |it: Node<'a>| it.name() == "gameObject" && is_own(it);
-    let mut calls = subscriber.mentions("SetActive").into_iter().filter_map(Node::invocation);
-    calls.find(|it| it.receiver().is_some_and(is_own_object) && may_be_off(it.argument(0))).or_else(
-        || {
-            let flags = subscriber.mentions("enabled").into_iter();
-            let mut writes =
-                flags.filter(|&it| it.is_written() && is_own(it)).filter_map(Node::parent);
-            writes.find(|it| may_be_off(it.right()))
-        },
-    )
+/// Whether each `OnEnable` replaces the publisher with a new one, listeners and all.
+fn makes_publisher<'a>(subscriber: Subscriber<'_, 'a>, event: Node<'a>) -> bool {
+    let cx = subscriber.cx;
+    let links = std::iter::successors(Some(event), |it| it.receiver());
+    links.flat_map(|link| cx.origins(link)).any(|origin| {
+        let is_new = origin.node.is(Kind::New) || cx.has_trait(origin.node, Traits::CREATES_OBJECT);
+        let mut way = origin.via.iter().copied().chain([origin.node]).skip(1);
+        is_new && way.any(|it| cx.triggers(it).include("OnEnable"))
+            || origin.kind == OriginKind::Unknown
+    })
 }
 
 /// Moves a removal, with any null test around it, out of the message that it is in.
@@ -194,11 +197,11 @@ mod tests {
     }
 
     #[test]
-    fn it_is_major_when_the_component_switches_itself_off() {
+    fn it_is_major_when_the_component_is_switched_off_and_on() {
         let code = component("void OnEnable() { [|ok.onClick.AddListener(() => Go())|]; }");
         assert_eq!(flagged(&RULE, &code)[0].severity, Severity::Minor);
-        for switch in ["enabled = false", "gameObject.SetActive(false)"] {
-            let code = format!("{code} void Hide() {{ {switch}; }}");
+        for switch in ["enabled = isOn", "gameObject.SetActive(isOn)"] {
+            let code = format!("{code} void OnApplicationFocus(bool isOn) {{ {switch}; }}");
             assert_eq!(flagged(&RULE, &code)[0].severity, Severity::Major);
         }
     }
@@ -221,7 +224,7 @@ mod tests {
             "void OnEnable() { ok = Instantiate(ok); ok.onClick.AddListener(Go); }",
             "void Start() { done += Go; } void OnEnable() { if (didStart) done += Go; }
             void OnDisable() { done -= Go; }",
-            "void Start() { Link(); } public void Link() { done += Go; } void OnDisable() { done -= Go; }",
+            "void Start() { Link(); } void Link() { done += Go; } void OnMouseUp() { Link(); } void OnDisable() { done -= Go; }",
             "bool quitting; void Start() { done += Go; } void OnDisable() { if (quitting) done -= Go; }",
             "void OnEnable() { done += Go; }",
         ] {

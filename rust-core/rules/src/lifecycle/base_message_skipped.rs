@@ -17,9 +17,9 @@ pub(super) static RULE: Rule = Rule {
         declares its own `Awake` switches off the base class's, and the compiler says nothing if
         that one is private.
 
-        An override of a setup or teardown message that leaves out its `base` call is a minor
-        finding, since it may be meant. Writing `new`, or a comment that mentions the base, marks a
-        replacement as deliberate.",
+        Scope: An override of a setup or teardown message that leaves out its `base` call is a minor
+        finding, since it may be meant, and so is a method with a comment about its base. Writing
+        `new` marks a replacement as deliberate.",
     flagged_example: "
         class Unit : MonoBehaviour
         {
@@ -51,7 +51,8 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
     let message = cx.project.messages_of(owner).find(|message| message.name == name)?;
     let is_override = declaration.modifiers().contains(Modifiers::OVERRIDE);
     if is_override && !matches!(message.timing, Timing::Setup | Timing::Teardown)
-        || is_deliberate(declaration, is_override)?
+        || declaration.modifiers().contains(Modifiers::NEW)
+        || is_empty(declaration.body()?) && is_override
         || owner.declarations().flat_map(Node::descendants).any(|it| is_base_call(it, name))
     {
         return None;
@@ -70,7 +71,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
         false => format!("`{method}` hides `{hidden}`, which Unity then no longer calls."),
     };
     let advice = match (is_override, is_overridable(hidden)) {
-        (true, _) => format!("Call `base.{name}`, or say in a comment why the base is left out."),
+        (true, _) => format!("Call `base.{name}`, unless it is left out on purpose."),
         (_, true) => format!("Make this an `override` that calls `base.{name}`."),
         _ => format!("Make `{hidden}` `protected virtual`, and this an `override` that calls it."),
     };
@@ -79,22 +80,27 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
         .with_fix(call_base(declaration, method, hidden));
     let is_for_debugging =
         message.timing == Timing::Editor || !base.builds().intersects(builds::RELEASE_PLAYERS);
+    if speaks_of_base(declaration) {
+        return Some(
+            fault.lowered_by_guess(
+                declaration,
+                "A comment speaks of the base, so this may be meant.",
+            ),
+        );
+    }
     let is_mild = is_override || is_for_debugging;
     Some(if is_mild { fault.lowered_to(Severity::Minor) } else { fault })
 }
 
-/// None for a method with no body.
-fn is_deliberate(declaration: Node<'_>, is_override: bool) -> Option<bool> {
-    let (body, script) = (declaration.body()?, declaration.script());
-    let previous = declaration.parent()?.children().take_while(|&it| it != declaration).last()?;
+fn speaks_of_base(declaration: Node<'_>) -> bool {
+    let script = declaration.script();
+    let siblings = declaration.parent().into_iter().flat_map(Node::children);
+    let previous = siblings.take_while(|&it| it != declaration).last().unwrap_or(declaration);
     let around = Span::new(previous.span().end, declaration.span().end);
-    let mut comments = script.comments().iter().filter(|it| it.overlaps(around));
-
-    Some(
-        declaration.modifiers().contains(Modifiers::NEW)
-            || is_override && is_empty(body)
-            || comments.any(|it| script.text()[it.range()].to_lowercase().contains("base")),
-    )
+    let comments = script.comments().iter().filter(|it| it.overlaps(around));
+    let mut words =
+        comments.flat_map(|it| script.text()[it.range()].split(|c: char| !c.is_alphanumeric()));
+    words.any(|word| word.eq_ignore_ascii_case("base"))
 }
 
 fn is_base_call(node: Node<'_>, name: &str) -> bool {
@@ -113,7 +119,16 @@ fn loses_work<'a>(cx: &Context<'a>, base: Node<'a>, replacement: Node<'a>) -> bo
                     && (it.role() == Role::Body
                         || it.parent().is_some_and(|it| it.is(Kind::ExpressionStatement)))
         });
-        effects.filter(|&it| !matches!(cx.symbol(it), Symbol::Local(_))).collect::<Vec<_>>()
+        // Nothing reads the fields of an object that is being destroyed.
+        let is_last_write = |it: Node<'a>| {
+            method.name() == "OnDestroy"
+                && it.receiver().is_none()
+                && it.parent().is_some_and(|it| it.operator() == Operator::Assign)
+                && cx.storage(it).is_some_and(|it| !it.is_static())
+        };
+        effects
+            .filter(|&it| !matches!(cx.symbol(it), Symbol::Local(_)) && !is_last_write(it))
+            .collect::<Vec<_>>()
     };
     let kept = effects(replacement);
     let is_logging =
@@ -225,11 +240,20 @@ mod tests {
     }
 
     #[test]
+    fn a_comment_about_the_base_only_lowers_the_finding() {
+        for (comment, severity) in
+            [("The base would reset it.", Severity::Minor), ("Load the database.", Severity::Major)]
+        {
+            let derived = format!("// {comment}\nvoid [|Awake|]() {{ Init(); }}");
+            assert_eq!(flagged(&RULE, &family(VIRTUAL, &derived))[0].severity, severity);
+        }
+    }
+
+    #[test]
     fn deliberate_replacements_are_left_alone() {
         for derived in [
             "new void Awake() { Init(); }",
             "protected override void Awake() {}",
-            "// The base would reset our health.\nprotected override void Awake() { Init(); }",
             "protected override void Awake() { hp = 2; }",
             "protected override void Awake() { Later(); } void Later() { base.Awake(); }",
         ] {

@@ -1,8 +1,9 @@
+use linesman_analysis::is_instance_holder;
+use linesman_csharp::TypeDef;
+use linesman_unity::Timing;
 use linesman_unity::assets::Object;
 
-use crate::objects::{
-    component_around, family_mentions, is_instance_holder, is_own_object, used_member,
-};
+use crate::objects::component_around;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -17,7 +18,7 @@ pub(super) static RULE: Rule = Rule {
         `DontDestroyOnLoad` works only for a root GameObject. For one that a scene or prefab saves under
         a parent, Unity logs a warning and destroys the object with its scene.
 
-        The finding is minor when a parent has a script that may keep the whole hierarchy.",
+        Scope: It is not reported when a parent has a script that may keep the whole hierarchy.",
     flagged_example: "
         //- Assets/Music.cs
         class Music : MonoBehaviour { void Awake() { DontDestroyOnLoad(gameObject); } }
@@ -35,24 +36,28 @@ pub(super) static RULE: Rule = Rule {
 
 fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     if !cx.refers_to(call, "UnityEngine.Object.DontDestroyOnLoad")
-        || !is_own_object(cx, call.argument(0)?)
+        || !cx.is_own_object(call.argument(0)?)
     {
         return None;
     }
     let class = component_around(cx, call)?;
     // A setting may turn it off for just the objects that are children.
-    let mut tested = call.guards().into_iter().flat_map(|it| it.condition.descendants());
+    let mut tested = cx.guards(call).into_iter().flat_map(|it| it.condition.descendants());
     let is_optional = tested.any(|it| {
-        used_member(cx, it).is_some_and(|it| it.declaration().is_some() && !is_instance_holder(it))
+        cx.used_member(it).is_some_and(|it| it.declaration().is_some() && !is_instance_holder(it))
     });
-    let is_automatic = matches!(call.function()?.name(), "Awake" | "OnEnable" | "Start");
+    let is_automatic = cx.triggers(call).are_all(Timing::Setup);
     if is_optional
         || !is_automatic
         || ["SetParent", "parent"].iter().any(|it| family_mentions(cx, class, it))
     {
         return None;
     }
-    let child = cx.project.objects_of(class).into_iter().find(|it| it.parent().is_some())?;
+    let child = cx.project.objects_of(class).into_iter().find(|&it| {
+        it.parent().is_some()
+            && !cx.asset_reach(it.asset()).is_unreached()
+            && !may_be_kept_by_root(cx, it)
+    })?;
     let (path, asset) = (child.path(), child.asset());
     let message = format!(
         "{path} has a parent in {}, so `DontDestroyOnLoad` does nothing for it.",
@@ -64,7 +69,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
         "Move it to the root, or call `transform.SetParent(null)` first.",
     )
     .with_file_evidence(asset.path(), child.line(), format!("{path} is saved here."));
-    Some(if may_be_kept_by_root(cx, child) { fault.lowered_to(Severity::Minor) } else { fault })
+    Some(fault)
 }
 
 fn may_be_kept_by_root<'a>(cx: &Context<'a>, child: Object<'a>) -> bool {
@@ -76,6 +81,12 @@ fn may_be_kept_by_root<'a>(cx: &Context<'a>, child: Object<'a>) -> bool {
                 .is_none_or(|class| family_mentions(cx, class, "DontDestroyOnLoad"))
         })
     })
+}
+
+/// Whether the class, a base class or a subclass may have this name in its scripts.
+fn family_mentions<'a>(cx: &Context<'a>, class: TypeDef<'a>, name: &str) -> bool {
+    let mut files = class.self_and_base_classes().chain(class.subtypes()).flat_map(TypeDef::files);
+    files.any(|file| cx.program().file(file).outline.may_mention(name))
 }
 
 #[cfg(test)]

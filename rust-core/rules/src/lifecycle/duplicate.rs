@@ -1,13 +1,16 @@
 //! A singleton that destroys itself on finding that it is not the first.
 
-use crate::objects::{Destruction, is_instance_holder, is_own_object, used_member};
+use linesman_analysis::is_instance_holder;
+use linesman_unity::Timing;
+
 use crate::prelude::*;
 
 /// Whether this is the call by which a duplicate removes itself as it is set up.
 pub(super) fn removes_duplicate<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
-    Destruction::of(cx, call).is_some_and(|it| is_own_object(cx, it.object))
-        && call.function().is_some_and(|it| matches!(it.name(), "Awake" | "OnEnable" | "Start"))
-        && call.guards().into_iter().any(|it| tests_instance(cx, it.condition))
+    call.name().starts_with("Destroy")
+        && cx.destruction(call).is_some_and(|it| cx.is_own_object(it.object))
+        && cx.triggers(call).are_all(Timing::Setup)
+        && cx.guards(call).into_iter().any(|it| tests_instance(cx, it.condition))
 }
 
 /// Whether a condition compares the class's one instance with something, or asks if it is alive.
@@ -18,7 +21,7 @@ pub(super) fn tests_instance<'a>(cx: &Context<'a>, condition: Node<'a>) -> bool 
 
 /// Whether the expression is the static in which the class around it keeps its one instance.
 pub(super) fn is_instance<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    used_member(cx, node).filter(|&it| is_instance_holder(it)).is_some_and(|holder| {
+    cx.used_member(node).filter(|&it| is_instance_holder(it)).is_some_and(|holder| {
         let class = cx.program().enclosing_type(node);
         class.is_some_and(|class| class.self_and_base_classes().any(|it| it == holder.owner()))
     })

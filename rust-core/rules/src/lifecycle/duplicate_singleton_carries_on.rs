@@ -1,4 +1,5 @@
-use linesman_csharp::{FlowGraph, Step};
+use linesman_analysis::Step;
+use linesman_unity::Traits;
 
 use super::duplicate::{is_instance, removes_duplicate, tests_instance};
 use crate::patch::indentation_at;
@@ -17,7 +18,7 @@ pub(super) static RULE: Rule = Rule {
         destroys itself and runs on takes the place of the first instance, which leaves the static
         pointing at a destroyed object.
 
-        The finding is minor when the duplicate only repeats other work of the first.",
+        Scope: The finding is minor when the duplicate only repeats other work of the first.",
     flagged_example: "
         class Music : MonoBehaviour
         {
@@ -35,20 +36,21 @@ pub(super) static RULE: Rule = Rule {
 
 fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     let function = removes_duplicate(cx, call).then(|| call.function())??;
-    let (flow, statement) = (FlowGraph::of(function)?, call.statement()?);
-    let branch = call.guards().into_iter().find(|it| tests_instance(cx, it.condition))?.owner;
+    let statement = call.statement()?;
+    let branch = cx.guards(call).into_iter().find(|it| tests_instance(cx, it.condition))?.owner;
     let reached = |is_wanted: &dyn Fn(Node<'a>) -> bool| {
-        let wanted =
-            |step: Step<'a>| step.nodes().find(|&it| !branch.contains(it) && is_wanted(it));
-        let is_retested = |step: Step<'a>| matches!(step, Step::Branch { condition, .. } if tests_instance(cx, condition));
-        wanted(*flow.path_after(call, |it| wanted(it).is_some(), is_retested)?.last()?)
+        let is_goal =
+            |step: Step<'a>| step.node().is_some_and(|it| !branch.contains(it) && is_wanted(it));
+        let is_retested =
+            |step: Step<'a>| step.branch().is_some_and(|it| tests_instance(cx, it.condition));
+        cx.path_after(call, is_goal, is_retested)?.end()
     };
     let takeover = reached(&|it| {
         it.is(Kind::Assignment)
             && it.operator() == Operator::Assign
             && it.left().is_some_and(|it| is_instance(cx, it))
     });
-    let later = takeover.or_else(|| reached(&is_work))?;
+    let later = takeover.or_else(|| reached(&|it| is_work(cx, it)))?;
     let message = match takeover {
         Some(_) => format!(
             "The duplicate goes on to `{}`, and so replaces the live instance with one that is about to be destroyed.",
@@ -74,9 +76,10 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
 }
 
 /// A call or subscription with an effect that may outlast the duplicate.
-fn is_work(node: Node<'_>) -> bool {
+fn is_work<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let is_statement = node.parent().is_some_and(|it| it.is(Kind::ExpressionStatement));
-    let is_harmless = node.name() == "DontDestroyOnLoad" || node.name().starts_with("Log");
+    let is_harmless = cx.refers_to(node, "UnityEngine.Object.DontDestroyOnLoad")
+        || cx.has_trait(node, Traits::LOGS);
     is_statement && (node.is(Kind::Invocation) && !is_harmless || node.operator() == Operator::Add)
 }
 

@@ -36,7 +36,7 @@ fn check<'a>(cx: &Context<'a>, clearing: Node<'a>) -> Option<Fault<'a>> {
         clearing.left().filter(|_| clearing.right().is_some_and(|it| it.is(Kind::Null)))?;
     let teardown =
         clearing.function().filter(|it| matches!(it.name(), "OnDestroy" | "OnDisable"))?;
-    if !is_instance(cx, instance) || !clearing.guards().is_empty() {
+    if !is_instance(cx, instance) || !cx.guards(clearing).is_empty() {
         return None;
     }
     let parts = cx

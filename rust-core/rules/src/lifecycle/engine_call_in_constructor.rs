@@ -1,8 +1,7 @@
+use linesman_analysis::EdgeKind;
 use linesman_csharp::{Modifiers, TypeDef};
 
-use crate::objects::used_member;
 use crate::prelude::*;
-use crate::route::Route;
 
 pub(super) static RULE: Rule = Rule {
     id: "engine-call-in-constructor",
@@ -17,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         serialized classes while it loads them, often on another thread. Most of the engine throws a
         `UnityException` there, and the fields that come after are left unset.
 
-        The finding is minor for a static, which fails only if loading is the first use of its class.",
+        Scope: The finding is minor for a static, which fails only if loading is the first use of its class.",
     flagged_example: "
         int ground = LayerMask.GetMask(\"Ground\");",
     clean_example: "
@@ -45,14 +44,15 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
     if !cx.project.serializes_fields_of(class) || is_static && (!is_object || is_loaded_first()) {
         return None;
     }
-    let is_refused = |it| used_member(cx, it).is_some_and(|it| cx.needs_main_thread(it));
-    let route = Route::find(cx, code.own_descendants(), is_refused, |it| it.guards().is_empty())?;
+    let is_refused = |it| cx.used_member(it).is_some_and(|it| cx.needs_main_thread(it));
+    let is_open = |it| cx.guards(it).is_empty();
+    let path = cx.search_callees(code.own_descendants(), EdgeKind::CERTAIN, is_open, is_refused)?;
     if !is_object && !is_stored_in_field(cx, class) {
         return None;
     }
     let message = format!(
         "`{}` runs while Unity constructs `{}`, where the engine throws instead of answering.",
-        excerpt(route.end),
+        excerpt(path.end),
         class.name()
     );
     let suggestion = match (is_object, class.derives_from("UnityEngine.MonoBehaviour")) {
@@ -60,7 +60,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
         (true, _) => "Move it to `OnEnable`.",
         _ => "Move it to a method that the owner calls from `Awake`.",
     };
-    let fault = route.fault(message, suggestion);
+    let fault = Fault::along(&path, message, suggestion);
     Some(if is_static { fault.lowered_to(Severity::Minor) } else { fault })
 }
 

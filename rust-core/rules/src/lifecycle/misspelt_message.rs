@@ -15,7 +15,7 @@ pub(super) static RULE: Rule = Rule {
         Unity calls a message only by its exact name. A method named `update`, `OnColisionEnter` or
         `OnStart` compiles and never runs.
 
-        It is reported when no script, UnityEvent or animation event names it and the class lacks
+        Scope: It is reported when no script, UnityEvent or animation event names it and the class lacks
         the real message. The finding is minor for a public method, which code outside the project
         may call, and for a name that could be meant as it stands.",
     flagged_example: "

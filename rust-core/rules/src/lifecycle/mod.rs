@@ -13,6 +13,8 @@ mod lookup_of_non_component;
 mod menu_item_not_static;
 mod misspelt_message;
 mod object_created_in_teardown;
+mod singleton_used_before_set;
+mod start_overwrites_value;
 mod unity_object_created_with_new;
 mod wrong_load_method_signature;
 mod wrong_message_signature;
@@ -33,4 +35,6 @@ pub(crate) const RULES: &[&Rule] = &[
     &wrong_load_method_signature::RULE,
     &menu_item_not_static::RULE,
     &dont_destroy_on_child::RULE,
+    &singleton_used_before_set::RULE,
+    &start_overwrites_value::RULE,
 ];

@@ -1,8 +1,6 @@
-use linesman_csharp::Guard;
+use linesman_analysis::{EdgeKind, code_of, is_in_scene};
 
-use crate::objects::{is_game_code, is_in_scene};
 use crate::prelude::*;
-use crate::route::{Route, code_of, message_of};
 
 pub(super) static RULE: Rule = Rule {
     id: "object-created-in-teardown",
@@ -16,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
         `OnDestroy` also runs when the scene is unloaded and when the game quits. A GameObject that is
         made then is left behind, and the Editor reports that some objects were not cleaned up.
 
-        The finding is minor when the object comes from a getter that makes its singleton on demand,
+        Scope: The finding is minor when the object comes from a getter that makes its singleton on demand,
         since that happens only if the singleton was destroyed first.",
     flagged_example: "
         public GameObject debris;
@@ -28,8 +26,7 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Fault<'a>> {
-    if method.name() != "OnDestroy" || message_of(cx, method).is_none() || !is_game_code(cx, method)
-    {
+    if method.name() != "OnDestroy" || cx.message_of(method).is_none() || !cx.is_game_code(method) {
         return None;
     }
     let creates = |it: Node<'a>| match it.kind() {
@@ -42,37 +39,31 @@ fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Fault<'a>> {
     // Any condition may be the one that tells a quit from a death, except that something is
     // missing, or that the prefab is there.
     let is_open = |node: Node<'a>| {
-        node.guards().into_iter().all(|guard| {
-            tested_presence(cx, guard).is_some_and(|(subject, is_present)| {
-                !is_present || node.argument(0).is_some_and(|it| it.is_same_code(subject))
+        cx.guards(node).into_iter().all(|guard| {
+            cx.null_outcome(guard).is_some_and(|test| {
+                test.is_null || node.argument(0).is_some_and(|it| it.is_same_code(test.subject))
             })
         })
     };
-    let route = Route::find(cx, code_of(method), creates, is_open)?;
-    let maker = cx.program().enclosing_member(route.end)?;
-    if route.end.guards().into_iter().any(|it| tested_presence(cx, it).is_some_and(|it| !it.1)) {
+    let path = cx.search_callees(code_of(method), EdgeKind::CERTAIN, is_open, creates)?;
+    let maker = cx.program().enclosing_member(path.end)?;
+    if cx.guards(path.end).into_iter().any(|it| cx.null_outcome(it).is_some_and(|it| it.is_null)) {
         let message = format!(
             "If its object is destroyed first, `{maker}` makes a new one while the scene is closing."
         );
-        let fault = route.fault(message, "Ask whether the instance exists without creating it.");
+        let fault =
+            Fault::along(&path, message, "Ask whether the instance exists without creating it.");
         return Some(fault.lowered_to(Severity::Minor).caused_by(&maker.to_string()));
     }
     let message = format!(
         "`{}` also runs when the scene closes or the game quits, and leaves its object behind.",
-        excerpt(route.end)
+        excerpt(path.end)
     );
-    Some(route.fault(
+    Some(Fault::along(
+        &path,
         message,
         "Create it where the object is killed, or only if `gameObject.scene.isLoaded`.",
     ))
-}
-
-/// What a guard tests for null, and whether it is there.
-fn tested_presence<'a>(cx: &Context<'a>, guard: Guard<'a>) -> Option<(Node<'a>, bool)> {
-    match guard.null_test() {
-        Some(test) => Some((test.subject, !test.is_null)),
-        None => cx.is_unity_object(guard.condition).then_some((guard.condition, guard.holds)),
-    }
 }
 
 #[cfg(test)]

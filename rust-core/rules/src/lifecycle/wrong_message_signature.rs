@@ -17,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
         With the wrong parameters, or as a coroutine where Unity allows none, the script compiles
         and the method does not run.
 
-        A method that other code calls, or that stands beside a correct overload, is taken to be a
+        Scope: A method that other code calls, or that stands beside a correct overload, is taken to be a
         helper.",
     flagged_example: "
         void OnTriggerEnter(Collision other) { Destroy(gameObject); }",

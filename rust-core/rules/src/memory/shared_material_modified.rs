@@ -30,7 +30,7 @@ fn check<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Fault<'a>> {
     let class = read.type_declaration()?;
     let runs_in_editor = class.attributes().any(|it| it.name().starts_with("Execute"))
         || change.function().is_some_and(|it| matches!(it.name(), "OnValidate" | "Reset"));
-    if runs_in_editor || !is_game_code(cx, change) || depends_on_play_mode(change) {
+    if runs_in_editor || !is_game_code(cx, change) || depends_on_play_mode(cx, change) {
         return None;
     }
     let is_slot = |it: &Node<'a>| {

@@ -1,17 +1,18 @@
 //! What the rules for `?.`, `??` and `is null` share: each skips Unity's own test for null.
 
+use linesman_analysis::{FakeNull, Lifetime};
 use linesman_csharp::MemberKind;
 
-use super::hazard::{Cause, Hazard, is_script};
-use crate::objects::is_in_scene;
+use linesman_unity::assets::Object;
+
 use crate::prelude::*;
 
 /// One rule's way of skipping the test.
 pub(super) struct Bypass {
     /// The expression that this node tests, if it is the rule's syntax.
     pub(super) subject: for<'a> fn(&Context<'a>, Node<'a>) -> Option<Node<'a>>,
-    /// Whether a kept reference that was destroyed is likely to do harm in this node.
-    pub(super) is_harmful: for<'a> fn(&Context<'a>, Node<'a>, Hazard<'a>) -> bool,
+    /// How much harm such a value does in this node. None if it does none.
+    pub(super) harm: for<'a> fn(&Context<'a>, Node<'a>, FakeNull<'a>) -> Option<Severity>,
     /// The same code with Unity's test, given the subject.
     pub(super) rewrite: for<'a> fn(&Context<'a>, Node<'a>, Node<'a>) -> Option<Rewrite>,
     /// Ends a sentence that begins with why the subject may be unusable.
@@ -28,7 +29,7 @@ pub(super) struct Rewrite {
 struct Occurrence<'a> {
     node: Node<'a>,
     subject: Node<'a>,
-    hazard: Hazard<'a>,
+    cause: FakeNull<'a>,
     severity: Severity,
     rewrite: Option<Rewrite>,
 }
@@ -77,59 +78,35 @@ impl Bypass {
 
     fn occurrence<'a>(&self, cx: &Context<'a>, node: Node<'a>) -> Option<Occurrence<'a>> {
         let subject = (self.subject)(cx, node)?;
-        let mut hazard = Hazard::of(cx, subject)?;
-        // A placeholder is of the declared type, so a test for a subclass rejects it.
-        let wanted = node.child(Role::Pattern).and_then(Node::written_type);
-        if wanted.is_some_and(|it| cx.type_of(it) != cx.type_of(subject))
-            && hazard.cause != Cause::Destroyed
-        {
-            hazard.cause = Cause::Received;
-        }
-        let is_likely = match hazard.cause {
-            // What a cache's own lookup leaves in it would be missing the next time too.
-            Cause::MissingComponent if is_cache_of(node, hazard) => false,
-            Cause::Received => false,
-            Cause::Stored | Cause::Static => {
-                is_in_scene(&cx.type_of(subject)) && (self.is_harmful)(cx, node, hazard)
-            }
-            Cause::Unassigned | Cause::MissingComponent | Cause::Destroyed => true,
-        };
         // A test knows its objects, and may be checking for a real null.
-        if !is_likely && cx.project.is_test(node.file()) {
+        if !cx.is_unity_object(subject) || cx.project.is_test(node.file()) {
             return None;
         }
-        let severity = if is_likely { Severity::Major } else { Severity::Minor };
+        let cause = cx.fake_null(subject)?;
+        let severity = (self.harm)(cx, node, cause)?;
         Some(Occurrence {
             node,
             subject,
-            hazard,
+            cause,
             severity,
             rewrite: (self.rewrite)(cx, node, subject),
         })
     }
 
     fn describe<'a>(&self, occurrence: &Occurrence<'a>) -> Fault<'a> {
-        let Occurrence { node, subject, hazard, .. } = *occurrence;
-        let (state, note) = match hazard.cause {
-            Cause::Received => ("may have been destroyed", None),
-            Cause::Stored => {
-                ("may have been destroyed since it was stored", Some("It is kept here."))
+        let Occurrence { node, subject, cause, .. } = *occurrence;
+        let state = match cause {
+            FakeNull::Kept(_) | FakeNull::Outlived(..) => {
+                "may have been destroyed since it was stored"
             }
-            Cause::Static => (
-                "is kept in a static, so it may have been destroyed with its scene",
-                Some("It is kept here."),
-            ),
-            Cause::Unassigned => (
-                "is a placeholder object in the Editor when its field is left empty",
-                Some("Unity serializes this field."),
-            ),
-            Cause::MissingComponent => (
-                "is a placeholder object in the Editor when the component is missing",
-                Some("The component is looked up here."),
-            ),
-            Cause::Destroyed => {
-                ("still points to its object after `Destroy`", Some("It is destroyed here."))
+            FakeNull::Static(..) => "is kept in a static after its scene is gone",
+            FakeNull::Unassigned(..) => {
+                "is a placeholder object in the Editor when its field is left empty"
             }
+            FakeNull::Missing(..) => {
+                "is a placeholder object in the Editor when the component is missing"
+            }
+            FakeNull::Destroyed(_) => "still points to its object after `Destroy`",
         };
         let code = excerpt(subject);
         let name = code.trim_start_matches('.');
@@ -141,22 +118,52 @@ impl Bypass {
             }
             true => "Keep the result in a variable and test it with `!= null`.".to_owned(),
         };
-        let fault = Fault::new(node, message, suggestion);
-        match note.filter(|_| !node.contains(hazard.source)) {
-            Some(note) => fault.with_evidence(hazard.source, note),
-            None => fault,
+        Fault::new(node, message, suggestion).with_fake_null(cause)
+    }
+}
+
+impl<'a> Fault<'a> {
+    pub(super) fn with_fake_null(self, cause: FakeNull<'a>) -> Self {
+        const KEPT: &str = "It is kept here.";
+        let saved = |fault: Self, object: Object<'a>, state: &str| {
+            let note = format!("{} {state}.", object.path());
+            fault.with_file_evidence(object.asset().path(), object.line(), note)
+        };
+        match cause {
+            FakeNull::Kept(keeper) => self.with_evidence(keeper, KEPT),
+            FakeNull::Outlived(keeper, cause) => {
+                self.with_evidence(keeper, KEPT).with_lifetime(Lifetime::Destroyed(cause))
+            }
+            FakeNull::Static(keeper, unload) => {
+                self.with_evidence(keeper, KEPT).with_lifetime(Lifetime::Unloaded(unload))
+            }
+            FakeNull::Unassigned(field, object) => saved(
+                self.with_evidence(field, "Unity serializes this field."),
+                object,
+                "leaves it empty",
+            ),
+            FakeNull::Missing(lookup, object) => {
+                let fault = self.with_evidence(lookup, "The component is looked up here.");
+                object.into_iter().fold(fault, |fault, it| saved(fault, it, "has none"))
+            }
+            FakeNull::Destroyed(call) => self.with_evidence(call, "It is destroyed here."),
         }
     }
 }
 
-fn is_cache_of(node: Node<'_>, hazard: Hazard<'_>) -> bool {
-    node.operator() == Operator::Coalesce
-        && node.right().is_some_and(|it| it.contains(hazard.source))
+/// For a use that throws: major if the project shows how the value gets there.
+pub(super) fn severity_of(cause: FakeNull<'_>) -> Severity {
+    match cause {
+        FakeNull::Kept(_) | FakeNull::Outlived(..) | FakeNull::Missing(_, None) => Severity::Minor,
+        _ => Severity::Major,
+    }
 }
 
 /// Every member of a destroyed object of the engine's throws.
 pub(super) fn is_engine_object<'a>(cx: &Context<'a>, subject: Node<'a>) -> bool {
-    !is_script(&cx.type_of(subject))
+    let ty = cx.type_of(subject);
+    !ty.derives_from("UnityEngine.MonoBehaviour")
+        && !ty.derives_from("UnityEngine.ScriptableObject")
 }
 
 /// How safe it is to evaluate the expression twice. None if it calls a method.

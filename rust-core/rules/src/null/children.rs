@@ -1,6 +1,7 @@
 //! Loops over the children of a transform.
 
-use crate::objects::Destruction;
+use linesman_analysis::Destruction;
+
 use crate::prelude::*;
 
 /// The `parent.childCount` in a loop's condition.
@@ -20,7 +21,7 @@ pub(super) fn child_index<'a>(
     call.argument(0).filter(|_| is_child)
 }
 
-/// An object without its `.gameObject` and `.transform`, and without one local in between.
+/// An object without its `.gameObject` and `.transform`, and without the locals in between.
 pub(super) fn origin<'a>(cx: &Context<'a>, object: Node<'a>) -> Node<'a> {
     let bare = |it: Node<'a>| {
         let is_view = |it: &Node<'a>| matches!(it.name(), "gameObject" | "transform");
@@ -28,9 +29,7 @@ pub(super) fn origin<'a>(cx: &Context<'a>, object: Node<'a>) -> Node<'a> {
             .last()
             .unwrap_or(it)
     };
-    let object = bare(object);
-    let is_local = matches!(cx.symbol(object), Symbol::Local(_));
-    is_local.then(|| cx.sole_value(object)).flatten().map_or(object, bare)
+    bare(cx.local_origin(bare(object)))
 }
 
 /// The object that this code takes from its parent at once.
@@ -40,11 +39,19 @@ pub(super) fn detached_by<'a>(cx: &Context<'a>, code: Node<'a>) -> Option<Node<'
             code.receiver()
         }
         Kind::Invocation => {
-            Destruction::of(cx, code).filter(|it| it.is_immediate).map(|it| it.object)
+            engine_destruction(cx, code).filter(|it| it.is_immediate).map(|it| it.object)
         }
         Kind::Assignment => {
             code.left().filter(|&it| cx.refers_to(it, "UnityEngine.Transform.parent"))?.receiver()
         }
         _ => None,
     }
+}
+
+/// A call of `Destroy` or `DestroyImmediate` itself.
+pub(super) fn engine_destruction<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Destruction<'a>> {
+    call.name()
+        .starts_with("Destroy")
+        .then(|| cx.destruction(call))?
+        .filter(|it| it.engine_call == call)
 }

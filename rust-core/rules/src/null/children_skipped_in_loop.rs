@@ -1,7 +1,6 @@
 use super::children::{child_index, counted, detached_by, origin};
 use crate::objects::depends_on_play_mode;
 use crate::prelude::*;
-use crate::route::code_after;
 
 pub(super) static RULE: Rule = Rule {
     id: "children-skipped-in-loop",
@@ -32,10 +31,7 @@ fn check<'a>(cx: &Context<'a>, repeat: Node<'a>) -> Option<Fault<'a>> {
     } else {
         let step = repeat.child(Role::Update).filter(|it| it.operator() == Operator::Increment)?;
         let limit = repeat.condition()?.right()?;
-        let count = counted(cx, Some(limit)).or_else(|| {
-            let is_local = matches!(cx.symbol(limit), Symbol::Local(_));
-            counted(cx, is_local.then(|| cx.sole_value(limit))?)
-        })?;
+        let count = counted(cx, Some(cx.local_origin(limit)))?;
         (count.receiver()?, Some(step.value()?))
     };
     let is_current = |child: Node<'a>| match counter {
@@ -46,14 +42,16 @@ fn check<'a>(cx: &Context<'a>, repeat: Node<'a>) -> Option<Fault<'a>> {
     let removal = body.own_descendants().find(|&it| detached_by(cx, it).is_some_and(is_current))?;
     let steps_back =
         |it: Node<'a>| it.is_written() && counter.is_some_and(|own| own.is_same_code(it));
-    let leaves = |it: Node<'a>| matches!(it.kind(), Kind::Break | Kind::Return);
     let keeps_parent =
         removal.argument(0).or(removal.right()).is_some_and(|it| it.is_same_code(parent));
     // An outer loop may repeat this one until no child is left.
-    let is_repeated =
-        repeat.loops().filter_map(Node::condition).any(|it| it.text().contains("childCount"));
+    let is_repeated = repeat
+        .loops()
+        .filter_map(Node::condition)
+        .flat_map(Node::descendants)
+        .any(|it| counted(cx, Some(it)).is_some());
     if body.descendants().any(steps_back)
-        || code_after(removal).any(leaves)
+        || !cx.goes_on_after(repeat, removal)
         || keeps_parent
         || is_repeated
     {
@@ -65,7 +63,7 @@ fn check<'a>(cx: &Context<'a>, repeat: Node<'a>) -> Option<Fault<'a>> {
     );
     let fault =
         Fault::new(removal, message, "Count down from `childCount - 1`, or loop over a copy.");
-    Some(if depends_on_play_mode(removal) { fault.lowered_to(Severity::Minor) } else { fault })
+    Some(if depends_on_play_mode(cx, removal) { fault.lowered_to(Severity::Minor) } else { fault })
 }
 
 #[cfg(test)]

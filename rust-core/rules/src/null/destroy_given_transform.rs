@@ -1,4 +1,4 @@
-use crate::objects::Destruction;
+use super::children::engine_destruction;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -16,11 +16,11 @@ pub(super) static RULE: Rule = Rule {
         void Clear() { foreach (Transform child in transform) Destroy(child); }",
     clean_example: "
         void Clear() { foreach (Transform child in transform) Destroy(child.gameObject); }",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
-    let object = Destruction::of(cx, call)?.object;
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    let object = engine_destruction(cx, call.node)?.object;
     let ty = cx.type_of(object);
     if !ty.derives_from("UnityEngine.Transform") {
         return None;

@@ -1,6 +1,7 @@
-use crate::objects::{Destruction, depends_on_play_mode, is_in_scene};
+use linesman_analysis::{EdgeKind, code_of, is_in_scene};
+
+use crate::objects::depends_on_play_mode;
 use crate::prelude::*;
-use crate::route::{Route, code_of, message_of};
 
 pub(super) static RULE: Rule = Rule {
     id: "destroy-immediate-in-callback",
@@ -38,12 +39,13 @@ fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Fault<'a>> {
     if !FORBIDDING.iter().any(|it| name.starts_with(it)) || method.is_iterator() {
         return None;
     }
-    message_of(cx, method)?;
+    cx.message_of(method)?;
     let is_refused = |it: Node<'a>| {
-        Destruction::of(cx, it)
-            .is_some_and(|it| it.is_immediate && is_in_scene(&cx.type_of(it.object)))
+        cx.refers_to(it, "UnityEngine.Object.DestroyImmediate")
+            && it.argument(0).is_some_and(|it| is_in_scene(&cx.type_of(it)))
     };
-    let route = Route::find(cx, code_of(method), is_refused, |it| !depends_on_play_mode(it))?;
+    let is_open = |it| !depends_on_play_mode(cx, it);
+    let path = cx.search_callees(code_of(method), EdgeKind::CERTAIN, is_open, is_refused)?;
     let message = format!("Unity refuses `DestroyImmediate` during `{name}`, so the object stays.");
     let is_editing = name == "OnValidate";
     let suggestion = if is_editing {
@@ -51,13 +53,13 @@ fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Fault<'a>> {
     } else {
         "Use `Destroy`."
     };
-    let fits = !is_editing && route.calls.is_empty() && route.end.arguments().count() == 1;
-    let fix = route.end.name_node().filter(|_| fits);
+    let fits = !is_editing && path.edges.is_empty() && path.end.arguments().count() == 1;
+    let fix = path.end.name_node().filter(|_| fits);
     let fix = fix.map(|it| Patch::new(Safety::Review, "Use Destroy").replace(it.span(), "Destroy"));
-    let fault = route.fault(message, suggestion).with_fix(fix);
+    let fault = Fault::along(&path, message, suggestion).with_fix(fix);
     // A shared method may take that branch for other callers only.
     let is_certain =
-        route.calls.is_empty() || route.end.guards().iter().all(|it| it.null_test().is_some());
+        path.edges.is_empty() || cx.guards(path.end).iter().all(|it| it.null_test().is_some());
     Some(if is_certain { fault } else { fault.lowered_to(Severity::Minor) })
 }
 

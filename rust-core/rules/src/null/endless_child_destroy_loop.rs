@@ -1,5 +1,4 @@
-use super::children::{child_index, counted};
-use crate::objects::Destruction;
+use super::children::{child_index, counted, engine_destruction};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -18,14 +17,14 @@ pub(super) static RULE: Rule = Rule {
         void Clear() { while (transform.childCount > 0) Destroy(transform.GetChild(0).gameObject); }",
     clean_example: "
         void Clear() { foreach (Transform child in transform) Destroy(child.gameObject); }",
-    check: Check::Nodes(&[Kind::While], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, repeat: Node<'a>) -> Option<Fault<'a>> {
-    let (condition, body) = (repeat.condition()?, repeat.body()?);
+fn check<'a>(cx: &Context<'a>, repeat: While<'a>) -> Option<Fault<'a>> {
+    let While { condition, body, .. } = Some(repeat).filter(|it| it.is(Kind::While))?;
     let (count, limit) = (counted(cx, condition.left())?, condition.right()?);
     let parent = count.receiver()?;
-    let destruction = body.own_descendants().find_map(|it| Destruction::of(cx, it))?;
+    let destruction = body.own_descendants().find_map(|it| engine_destruction(cx, it))?;
     let index = child_index(cx, destruction.object, parent)?;
     let may_end_loop = |it: Node<'a>| match it.kind() {
         Kind::Invocation => {

@@ -6,12 +6,10 @@ mod children_skipped_in_loop;
 mod destroy_given_transform;
 mod destroy_immediate_in_callback;
 mod endless_child_destroy_loop;
-mod hazard;
 mod null_coalescing_on_unity_object;
 mod null_conditional_on_unity_object;
 mod null_pattern_on_unity_object;
 mod null_test_through_interface;
-mod origin;
 mod use_after_destroy;
 
 use crate::Rule;

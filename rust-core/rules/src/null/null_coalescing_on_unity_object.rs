@@ -1,8 +1,9 @@
+use linesman_analysis::FakeNull;
+
 use super::bypass::{
     Bypass, Rewrite, braces_for_if, is_engine_object, parentheses_for_conditional, repeatability,
-    token_between,
+    severity_of, token_between,
 };
-use super::hazard::{Cause, Hazard};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -30,7 +31,7 @@ pub(super) static RULE: Rule = Rule {
 
 const BYPASS: Bypass = Bypass {
     subject,
-    is_harmful,
+    harm,
     rewrite,
     consequence: "the fallback is then skipped",
     advice: "Test `{} != null` to choose between the two.",
@@ -46,12 +47,18 @@ fn subject<'a>(_: &Context<'a>, node: Node<'a>) -> Option<Node<'a>> {
     (node.operator() == Operator::Coalesce && !node.right()?.is(Kind::Null)).then(|| node.left())?
 }
 
-/// What an instance caches for itself mostly lives as long as it does.
-fn is_harmful<'a>(cx: &Context<'a>, node: Node<'a>, hazard: Hazard<'a>) -> bool {
-    if fills_cache(node) {
-        return hazard.cause == Cause::Static;
+fn harm<'a>(cx: &Context<'a>, node: Node<'a>, cause: FakeNull<'a>) -> Option<Severity> {
+    let adds_it =
+        || node.right().is_some_and(|it| cx.refers_to(it, "UnityEngine.GameObject.AddComponent"));
+    match cause {
+        // The fallback shows that the component can be missing.
+        FakeNull::Missing(..) if adds_it() => Some(Severity::Major),
+        // What a cache's own lookup leaves in it would be missing the next time too.
+        FakeNull::Missing(..) if fills_cache(node) => None,
+        FakeNull::Static(..) => fills_cache(node).then_some(Severity::Major),
+        FakeNull::Kept(_) if !is_engine_object(cx, node.left()?) => None,
+        _ => Some(severity_of(cause)),
     }
-    node.left().is_some_and(|left| is_engine_object(cx, left))
 }
 
 /// For `x ??= y`, `x ?? (x = y)` and `x = x ?? y`.
@@ -116,33 +123,31 @@ mod tests {
     fn a_call_is_not_repeated_and_a_statement_stays_one() {
         for case in [
             "Light M() => [|GetComponent<Light>() ?? gameObject.AddComponent<Light>()|];",
-            "Light a; void M(Light b) => [|a ??= b|];",
+            "Light a, b; void M() => [|a ??= b|];",
         ] {
             assert!(flagged(&RULE, case)[0].fix.is_none(), "{case}");
         }
     }
 
     #[test]
-    fn severity_follows_how_likely_the_fallback_is_needed() {
-        for (severity, case) in [
-            (
-                Severity::Major,
-                "T M<T>() where T : Component => [|GetComponent<T>() ?? gameObject.AddComponent<T>()|];",
-            ),
-            (Severity::Major, "public Light a; void Awake() { [|a ??= GetComponent<Light>()|]; }"),
-            (
-                Severity::Major,
-                "static Subject one; static Subject One => [|one ??= FindObjectOfType<Subject>()|];",
-            ),
-            (Severity::Minor, "Light a; Light A => [|a ??= GetComponent<Light>()|];"),
-            (
-                Severity::Minor,
-                "static Material m; static Material M => [|m ??= Resources.Load<Material>(\"m\")|];",
-            ),
-            (Severity::Minor, "Transform M(Transform parent) => [|parent ?? transform|];"),
+    fn a_fallback_that_is_shown_to_be_skipped_is_major() {
+        for case in [
+            "T M<T>() where T : Component => [|GetComponent<T>() ?? gameObject.AddComponent<T>()|];",
+            "Light a; void OnMouseUp() { Destroy(a); } void Update() { [|a ??= gameObject.AddComponent<Light>()|]; }",
+            "static Subject one; static Subject One => [|one ??= FindObjectOfType<Subject>()|];
+            void OnMouseUp() { print(One); UnityEngine.SceneManagement.SceneManager.LoadScene(0); }",
         ] {
-            assert_eq!(flagged(&RULE, case)[0].severity, severity, "{case}");
+            assert_eq!(flagged(&RULE, case)[0].severity, Severity::Major, "{case}");
         }
+    }
+
+    #[test]
+    fn a_cache_of_what_nothing_destroys_is_clean() {
+        clean(&RULE, "Light a; Light A => a ??= GetComponent<Light>();");
+        clean(
+            &RULE,
+            "static Material m; static Material M => m ??= Resources.Load<Material>(\"m\");",
+        );
     }
 
     #[test]

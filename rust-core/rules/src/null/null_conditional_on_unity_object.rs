@@ -1,10 +1,10 @@
+use linesman_analysis::FakeNull;
 use linesman_csharp::TypeKind;
 
 use super::bypass::{
-    Bypass, Rewrite, braces_for_if, is_engine_object, parentheses_for_conditional, repeatability,
+    Bypass, Rewrite, braces_for_if, parentheses_for_conditional, repeatability, severity_of,
     token_between,
 };
-use super::hazard::Hazard;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -21,8 +21,10 @@ pub(super) static RULE: Rule = Rule {
         the engine's own types. `?.` does not use the overload, so it goes on to use the object,
         which throws.
 
-        An object that was just created, found or tested with `!= null` is not reported. The finding
-        is minor when nothing shows that the object is destroyed or that using it would throw.",
+        Scope: The finding is major when the project shows how: code destroys the object and keeps
+        the reference, or a saved object has an empty field or lacks the component. It is minor when
+        code destroys other objects of the class, or when the game is not at hand. A use that does
+        not reach the engine is not reported.",
     flagged_example: "
         GameObject target;
         void Hide() { target?.SetActive(false); }",
@@ -34,19 +36,28 @@ pub(super) static RULE: Rule = Rule {
 
 const BYPASS: Bypass = Bypass {
     subject: |_, access| access.target().filter(|_| access.is(Kind::ConditionalAccess)),
-    is_harmful: reaches_the_engine,
+    harm,
     rewrite,
     consequence: "`?.` uses it all the same",
     advice: "Test `{} != null` instead.",
 };
 
-/// A destroyed script's own members still run, but not those that it has from the engine.
-fn reaches_the_engine<'a>(cx: &Context<'a>, access: Node<'a>, _: Hazard<'a>) -> bool {
-    let first =
-        access.value().and_then(|it| it.descendants().find(|it| it.is(Kind::MemberBinding)));
-    let owner = first.and_then(|it| cx.symbol(it).members().first().map(|member| member.owner()));
-    access.target().is_some_and(|target| is_engine_object(cx, target))
-        || owner.is_some_and(|owner| owner.namespace() == "UnityEngine")
+/// A destroyed script's own members still run, until they come to the engine.
+fn harm<'a>(cx: &Context<'a>, access: Node<'a>, cause: FakeNull<'a>) -> Option<Severity> {
+    // The next scene's instance replaces a static before it is used again.
+    if matches!(cause, FakeNull::Static(..)) {
+        return None;
+    }
+    let binding = access.value()?.descendants().find(|it| it.is(Kind::MemberBinding))?;
+    let used = binding.invocation().unwrap_or(binding);
+    let throws = match cx.callee(used) {
+        Some(function) => {
+            !cx.used_member(used)?.is_static()
+                && cx.use_of_engine(linesman_analysis::code_of(function)).is_some()
+        }
+        None => cx.used_member(used).is_some_and(|it| cx.needs_live_object(it)),
+    };
+    throws.then(|| severity_of(cause))
 }
 
 fn rewrite<'a>(cx: &Context<'a>, access: Node<'a>, target: Node<'a>) -> Option<Rewrite> {
@@ -76,7 +87,7 @@ mod tests {
     use super::*;
     use crate::testing::*;
 
-    const ENEMY: &str = "class Enemy : MonoBehaviour { public void Hit() {} }";
+    const ENEMY: &str = "class Enemy : MonoBehaviour { public void Hit() {} public void Hide() { enabled = false; } }";
 
     #[track_caller]
     fn graded(severity: Severity, members: &str) {
@@ -89,8 +100,8 @@ mod tests {
         fixed(
             &RULE,
             Safety::Review,
-            "void M(Light lamp) { [|lamp?.gameObject.SetActive(true)|]; }",
-            "void M(Light lamp) { if (lamp != null) lamp.gameObject.SetActive(true); }",
+            "Light lamp; void M() { [|lamp?.gameObject.SetActive(true)|]; }",
+            "Light lamp; void M() { if (lamp != null) lamp.gameObject.SetActive(true); }",
         );
         fixed(
             &RULE,
@@ -111,11 +122,11 @@ mod tests {
         fixed(
             &RULE,
             Safety::Review,
-            "string M(Light a) => [|a?.name|] ?? \"none\";",
-            "string M(Light a) => (a != null ? a.name : null) ?? \"none\";",
+            "Light a; string M() => [|a?.name|] ?? \"none\";",
+            "Light a; string M() => (a != null ? a.name : null) ?? \"none\";",
         );
         for unfixable in
-            ["float? M(Light a) => [|a?.range|];", "void M(Animator a) => [|a?.Play(0)|];"]
+            ["Light a; float? M() => [|a?.range|];", "Animator a; void M() => [|a?.Play(0)|];"]
         {
             assert!(flagged(&RULE, unfixable)[0].fix.is_none());
         }
@@ -127,36 +138,49 @@ mod tests {
         let after = "Animator a, b; void M() { if (a != null) a.Play(0); \
                      if (b != null) b.Play(0); if (a != null) a.Play(1); }";
         fixed(&RULE, Safety::Review, before, after);
-        assert_eq!(flagged(&RULE, before)[0].evidence[1].note, "The same here.");
+        assert!(flagged(&RULE, before)[0].evidence.iter().any(|it| it.note == "The same here."));
     }
 
     #[test]
-    fn a_use_that_is_likely_to_throw_is_major() {
+    fn an_object_that_code_destroys_and_keeps_is_major() {
         for members in [
-            "GameObject target; void M() { [|target?.SetActive(true)|]; }",
-            "[SerializeField] Material skin; void M() { [|skin?.SetFloat(0, 1)|]; }",
-            "void M() { [|GetComponent<Animator>()?.Play(0)|]; }",
-            "void M() { var a = GetComponent<Animator>(); [|a?.Play(0)|]; }",
-            "Animator a; Animator Anim => a; void M() { [|Anim?.Play(0)|]; }",
-            "Enemy e; void M() { [|e?.gameObject.SetActive(true)|]; }",
-            "Enemy e; void Kill() { Destroy(e.gameObject); } void M() { [|e?.Hit()|]; }",
-            "Animator a; IEnumerator M() { if (a == null) yield break; yield return null; [|a?.Play(0)|]; }",
-            "Animator a; void M() { if (a is null) return; [|a?.Play(0)|]; }",
+            "Enemy e; void OnMouseUp() { Destroy(e.gameObject); } void Update() { [|e?.Hide()|]; }",
+            "Light a; void OnMouseUp() { Destroy(a); } Light Lamp => a; void Update() { [|Lamp?.Reset()|]; }",
         ] {
             graded(Severity::Major, members);
         }
     }
 
     #[test]
-    fn a_use_that_may_well_be_harmless_is_minor() {
+    fn a_placeholder_is_major_if_a_saved_object_has_one_and_else_clean() {
+        let case = |code: &str, saved: &str| {
+            format!(
+                "//- Assets/A.cs\nclass A : MonoBehaviour {{ {code} }}\n//- Assets/A.prefab\nA:\n  A:\n{saved}"
+            )
+        };
+        let (filled, empty) = ("    lamp: <A:Light>\n  Light:", "    lamp: {fileID: 0}");
+        for code in [
+            "public Light lamp; void Start() { [|lamp?.Reset()|]; }",
+            "void Start() { [|GetComponent<Light>()?.Reset()|]; }",
+        ] {
+            let found = flagged(&RULE, &case(code, empty));
+            assert_eq!(found[0].severity, Severity::Major, "{code}");
+            assert!(found[0].evidence.iter().any(|it| it.path == "Assets/A.prefab"));
+        }
+        clean(&RULE, &case("void Start() { GetComponent<Light>()?.Reset(); }", filled));
+        let kept =
+            flagged(&RULE, &case("public Light lamp; void Start() { [|lamp?.Reset()|]; }", filled));
+        assert_eq!(kept[0].severity, Severity::Minor);
+    }
+
+    #[test]
+    fn a_kept_object_of_an_unknown_game_is_minor() {
         for members in [
-            "[SerializeField] Enemy e; void M() { [|e?.Hit()|]; }",
-            "Enemy e; void Kill() { Destroy(e); e = null; } void M() { [|e?.Hit()|]; }",
-            "Material skin; void M() { [|skin?.SetFloat(0, 1)|]; }",
-            "void M(Animator a) { [|a?.Play(0)|]; }",
+            "GameObject target; void M() { [|target?.SetActive(true)|]; }",
+            "Enemy e; void M() { [|e?.Hide()|]; }",
+            "void M(GameObject g) { var a = g.GetComponent<Animator>(); [|a?.Play(0)|]; }",
             "List<Animator> all; void M() { foreach (var a in all) [|a?.Play(0)|]; }",
-            "IEnumerator M() { var g = new GameObject(); yield return null; [|g?.SetActive(true)|]; }",
-            "Animator Get() => Get(); void M() { [|Get()?.Play(0)|]; }",
+            "Animator a; IEnumerator M() { if (a == null) yield break; yield return null; [|a?.Play(0)|]; }",
         ] {
             graded(Severity::Minor, members);
         }
@@ -165,6 +189,11 @@ mod tests {
     #[test]
     fn an_object_that_is_alive_or_really_null_is_left_alone() {
         for members in [
+            "Enemy e; void Kill() { Destroy(e.gameObject); } void M() { e?.Hit(); }",
+            "Enemy e; void Kill() { Destroy(e); e = null; } void M() { e?.Hide(); }",
+            "Enemy e; void Awake() { e = GetComponent<Enemy>(); } void M() { e?.Hide(); }",
+            "Material skin; void M() { skin?.SetFloat(0, 1); }",
+            "Animator Get() => Get(); void M() { Get()?.Play(0); }",
             "void M() { gameObject.AddComponent<Animator>()?.Play(0); }",
             "void M(GameObject g) { var copy = Instantiate(g); copy?.SetActive(true); }",
             "void M() { GameObject.Find(\"a\")?.SetActive(true); transform.parent?.Rotate(0, 0, 1); }",
@@ -195,7 +224,7 @@ mod tests {
         let code = "[RequireComponent(typeof(Light))] class Lamp : MonoBehaviour {
             public Light bulb;
             void Awake() { GetComponent<Light>()?.Reset(); bulb = GetComponent<Light>(); }
-            bool IsOn() => [|bulb?.enabled|] == true; }";
-        assert_eq!(flagged(&RULE, code)[0].severity, Severity::Minor);
+            bool IsOn() => bulb?.enabled == true; }";
+        clean(&RULE, code);
     }
 }

@@ -1,5 +1,6 @@
-use super::bypass::{Bypass, Rewrite, is_engine_object, token_between};
-use crate::objects::{needs_live_object, tested_object, used_member};
+use linesman_analysis::FakeNull;
+
+use super::bypass::{Bypass, Rewrite, is_engine_object, severity_of, token_between};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -16,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
         failed `GetComponent` of one of the engine's types. `== null` covers all of them.
         A type pattern such as `x is GameObject go` matches a destroyed object too.
 
-        Where the reference itself is meant, `ReferenceEquals(x, null)` says so and is not reported.",
+        Scope: Where the reference itself is meant, `ReferenceEquals(x, null)` says so and is not reported.",
     flagged_example: "
         Transform target;
         void Update() { if (target is not null) transform.LookAt(target); }",
@@ -28,11 +29,22 @@ pub(super) static RULE: Rule = Rule {
 
 const BYPASS: Bypass = Bypass {
     subject,
-    is_harmful: |cx, test, _| test.value().is_some_and(|it| is_engine_object(cx, it)),
+    harm,
     rewrite,
     consequence: "this pattern then takes it for a live one",
     advice: "Compare `{}` with `== null` or `!= null` instead.",
 };
+
+fn harm<'a>(cx: &Context<'a>, test: Node<'a>, cause: FakeNull<'a>) -> Option<Severity> {
+    let (subject, wanted) = (test.value()?, test.child(Role::Pattern)?.written_type());
+    let is_downcast = wanted.is_some_and(|it| cx.type_of(it) != cx.type_of(subject));
+    match cause {
+        // A placeholder is of the declared type, so a test for a subclass rejects it.
+        FakeNull::Missing(..) | FakeNull::Unassigned(..) if is_downcast => None,
+        FakeNull::Kept(_) if !is_engine_object(cx, subject) => None,
+        _ => Some(severity_of(cause)),
+    }
+}
 
 fn subject<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Node<'a>> {
     let subject = test.is(Kind::Is).then(|| test.value())??;
@@ -59,9 +71,9 @@ fn is_used_untested<'a>(cx: &Context<'a>, pattern: Node<'a>) -> bool {
     let uses = cx.local_uses(pattern);
     let users = || uses.iter().filter_map(|it| it.parent());
     let throws = |it: Node<'a>| {
-        used_member(cx, it.invocation().unwrap_or(it)).is_some_and(needs_live_object)
+        cx.used_member(it.invocation().unwrap_or(it)).is_some_and(|it| cx.needs_live_object(it))
     };
-    !users().chain(uses.iter().copied()).any(|it| tested_object(cx, it).is_some())
+    !uses.iter().any(|&it| cx.is_null_tested(it))
         && users().filter(|it| it.is(Kind::MemberAccess)).any(throws)
 }
 
@@ -114,17 +126,17 @@ mod tests {
     fn a_pattern_that_does_more_has_no_fix() {
         for test in ["a is { } b", "a is { enabled: true }", "a is Light b"] {
             let found = flagged(&RULE, &format!("Light a; bool M() => [|{test}|];"));
-            assert!(found[0].fix.is_none() && found[0].severity == Severity::Major, "{test}");
+            assert!(found[0].fix.is_none(), "{test}");
         }
     }
 
     #[test]
     fn a_downcast_is_minor_and_only_if_the_result_is_used_untested() {
-        let case = |test| format!("public Object a; bool M() => {test};");
-        let found = flagged(&RULE, &case("[|a is GameObject go|] && go.activeSelf"));
+        let case = |test| format!("public Component a; bool M() => {test};");
+        let found = flagged(&RULE, &case("[|a is Light go|] && go.enabled"));
         assert_eq!(found[0].severity, Severity::Minor);
-        clean(&RULE, &case("a is GameObject go && go != null && go.activeSelf"));
-        clean(&RULE, &case("a != null && a is GameObject go && go.activeSelf"));
+        clean(&RULE, &case("a is Light go && go != null && go.enabled"));
+        clean(&RULE, &case("a != null && a is Light go && go.enabled"));
     }
 
     #[test]

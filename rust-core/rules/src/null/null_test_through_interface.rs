@@ -1,7 +1,6 @@
-use linesman_csharp::TypeKind;
+use linesman_analysis::{Lifetime, is_in_scene};
+use linesman_csharp::{TypeDef, TypeKind};
 
-use super::origin;
-use crate::objects::{is_game_code, is_in_scene, is_on_self};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -17,7 +16,8 @@ pub(super) static RULE: Rule = Rule {
         or `object`, `== null` and `?.` compare the bare reference, so a component that was destroyed
         since it was stored passes for a live one.
 
-        A field is reported when all that it can hold is components of other objects.",
+        Scope: A field is reported when all that it can hold is components of other objects, and code
+        destroys one of those or the game is not at hand.",
     flagged_example: "
         interface ITarget { void Hit(); }
         class Crate : MonoBehaviour, ITarget { public void Hit() { gameObject.SetActive(false); } }
@@ -34,55 +34,51 @@ pub(super) static RULE: Rule = Rule {
             public ITarget target;
             void Update() { if (target as Object != null) target.Hit(); }
         }",
-    check: Check::Nodes(&[Kind::Declarator], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, declarator: Node<'a>) -> Option<Fault<'a>> {
-    let field =
-        declarator.parent().filter(|it| it.is(Kind::Field)).and_then(|_| cx.member(declarator))?;
+fn check<'a>(cx: &Context<'a>, declarator: Declarator<'a>) -> Option<Fault<'a>> {
+    let field = declarator.is_field().then(|| cx.member(declarator.node))??;
     let ty = field.ty();
-    let is_object = ty.is("object");
-    let is_component_contract = || {
-        let Some(contract) = ty.definition().filter(|it| it.assembly().is_some()) else {
-            return false;
-        };
-        let mut classes =
-            contract.subtypes().filter(|it| it.kind() != TypeKind::Interface).peekable();
-        classes.peek().is_some() && classes.all(|it| it.derives_from("UnityEngine.Component"))
+    let mut classes = match ty.definition().filter(|it| it.assembly().is_some()) {
+        Some(contract) if ty.is_kind(TypeKind::Interface) => Vec::from_iter(contract.subtypes()),
+        _ => ty.is("object").then(Vec::new)?,
     };
-    if !(is_object || ty.is_kind(TypeKind::Interface) && is_component_contract())
-        || !is_game_code(cx, declarator)
-    {
+    classes.retain(|it| it.kind() != TypeKind::Interface);
+    let is_component = |class: &TypeDef<'a>| is_in_scene(&class.as_type());
+    if !classes.iter().all(is_component) || !cx.is_game_code(declarator.node) {
         return None;
     }
     let uses = cx.references(field);
-    let mut values = origin::values(declarator, uses.clone());
-    values.retain(|it| !it.is(Kind::Null));
-    let is_own_part = |it: &Node<'a>| {
-        it.name().contains("Component")
-            && (is_on_self(*it) || it.receiver().is_some_and(|it| it.name() == "gameObject"))
-    };
-    let holds_components =
-        !is_object || !values.is_empty() && values.iter().all(|&it| is_in_scene(&cx.type_of(it)));
+    let values = uses.iter().filter_map(|it| it.assigned_value()).filter(|it| !it.is(Kind::Null));
+    let values = Vec::from_iter(values);
+    if ty.is("object") {
+        let types = values.iter().map(|&it| cx.type_of(it).definition().filter(is_component));
+        classes = types.collect::<Option<_>>()?;
+    }
     let asks_unity = |it: &Node<'a>| {
         it.parent().is_some_and(|it| it.is(Kind::As) || it.is(Kind::Cast) || it.name() == "Equals")
     };
-    if !holds_components || values.iter().any(is_own_part) || uses.iter().any(asks_unity) {
+    if values.iter().any(|&it| cx.is_own_part(it)) || uses.iter().any(asks_unity) {
         return None;
     }
-    let tests = uses.iter().filter(|&&it| declarator.type_declaration() == it.type_declaration());
+    let tests = uses.iter().filter(|&&it| {
+        declarator.type_declaration() == it.type_declaration() && !cx.is_just_assigned(it)
+    });
     let mut tests = tests.filter_map(|&it| {
         it.parent().filter(|test| {
             test.null_test().is_some()
                 || test.is(Kind::ConditionalAccess) && it.role() == Role::Target
         })
     });
-    let name = field.name();
+    let (first, name) = (tests.next()?, field.name());
+    let mut lifetimes = classes.into_iter().map(|class| cx.lifetime(class));
+    let lifetime = lifetimes.find(|it| matches!(it, Lifetime::Destroyed(_) | Lifetime::Unknown))?;
     let message = format!(
         "`{name}` holds a component as `{ty}`, so this test takes a destroyed one for alive."
     );
     let suggestion = format!("Test `{name} as UnityEngine.Object` instead.");
-    let fault = Fault::new(tests.next()?, message, suggestion);
+    let fault = Fault::new(first, message, suggestion).with_lifetime(lifetime);
     Some(tests.fold(fault, |fault, it| fault.with_evidence(it, "The same here.")))
 }
 
@@ -114,6 +110,7 @@ mod tests {
         for code in [
             "IAny it; bool M() => it != null;",
             "bool M(IHit it) => it != null;",
+            "IHit it; bool M(GameObject seen) { it = seen.GetComponent<IHit>(); return it != null; }",
             "object it; void Set(string text) { it = text; } bool M() => it != null;",
             "IHit it; void Awake() { it = GetComponent<IHit>(); } bool M() => it != null;",
             "IHit it; bool M() => it != null && !it.Equals(null);",

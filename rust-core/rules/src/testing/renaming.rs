@@ -23,8 +23,6 @@ const ABOUT_NAMES: &[(&str, &str)] = &[
 const TO_MEND: &[&str] = &[
     "missing-component-used",
     "legacy-input-switched-off",
-    "event-never-unsubscribed",
-    "base-message-skipped",
     "culture-dependent-format",
     "culture-dependent-parse",
     "integer-division-as-float",

@@ -3,9 +3,10 @@ mod tests;
 
 use std::iter::successors;
 
+use linesman_analysis::Holder;
 use linesman_csharp::Modifiers;
 
-use super::lifetime::Publisher;
+use super::outliving::Outliving;
 use super::registration;
 use super::subscriber::Subscriber;
 use super::wiring::{self, Change, Wiring, clearing_of, uses_outer_locals};
@@ -23,13 +24,14 @@ pub(super) static RULE: Rule = Rule {
         Unity does not take a destroyed object off the events that it listens to. A static event,
         an asset or a persistent manager keeps the object in memory and goes on calling its
         handler, which throws a `MissingReferenceException` as soon as it touches the object. Each
-        scene load adds another such listener. A plain class is checked if it has a `Dispose`, or
-        removes its other handlers. A project's own `Subscribe` or `Register` method counts too, if it
-        has an opposite.
+        scene load adds another such listener. Remove the handler in `OnDisable` or `OnDestroy`.
 
-        The finding is minor when the subscriber is a manager that may live as long as the game, when
-        the publisher may end with the same scene, when the handler holds no object or only sets its
-        fields, and for the later subscriptions of a row.",
+        Scope: The finding is major when code destroys the listener or unloads its scene, the event
+        outlives that, and the handler then throws. It is minor when the handler only repeats its
+        work, when the game is not at hand, or when the class removes its other handlers from the
+        same publisher. A listener that nothing ends is not reported. A plain class is checked if it
+        has a `Dispose`, or removes its other handlers. A project's own `Subscribe` or `Register`
+        method counts too, if it has an opposite.",
     flagged_example: "
         void OnEnable() { Application.focusChanged += OnFocus; }
         void OnFocus(bool hasFocus) { gameObject.SetActive(hasFocus); }",
@@ -60,20 +62,18 @@ fn never_removed<'a>(cx: &Context<'a>, subscription: Wiring<'a>) -> Option<Fault
     }
     let teardown = subscriber.teardown_for(subscription, precedent)?;
     let publisher = subscriber.publisher(subscription.event).or_else(|| {
-        precedent
-            .filter(|_| !subscriber.owns_publisher(subscription.event))
-            .map(|_| Publisher::Shared)
+        precedent.filter(|_| !subscriber.owns_publisher(subscription.event)).map(|_| Holder::Shared)
     })?;
-    let is_manager = subscriber.is_manager();
-    if is_manager && publisher == Publisher::Shared && precedent.is_none()
-        || cx.refers_to(subscription.event, "UnityEditor.EditorApplication.delayCall")
+    if cx.refers_to(subscription.event, "UnityEditor.EditorApplication.delayCall")
         || subscriber.may_be_removed_elsewhere(subscription)
         || subscriber.has_part_in_mistake(subscription)
         || is_cleared_by_publisher(cx, subscription.event)
+        || is_never_raised(cx, subscription.event)
     {
         return None;
     }
-    let mut fault = describe(subscriber, subscription, publisher, teardown);
+    let outliving = subscriber.outliving(publisher, subscription.handler, precedent.is_some())?;
+    let mut fault = outliving.show(describe(subscriber, subscription, &outliving, teardown));
     if subscriber.class.derives_from("UnityEngine.Object")
         || subscriber.class.members_named(teardown).next().is_some()
     {
@@ -82,13 +82,11 @@ fn never_removed<'a>(cx: &Context<'a>, subscription: Wiring<'a>) -> Option<Fault
     if let Some(removal) = precedent {
         fault = fault.with_evidence(removal, "Another handler is removed here.");
     }
-    let may_end_together = is_manager || publisher == Publisher::Shared || subscriber.is_asset();
-    let is_mild = may_end_together
-        || !is_held
-        || precedent.is_none()
-            && (follows_another(subscriber, subscription)
-                || subscriber.outlives_harmlessly(subscription));
-    Some(if is_mild { fault.lowered_to(Severity::Minor) } else { fault })
+    Some(fault)
+}
+
+fn is_never_raised<'a>(cx: &Context<'a>, event: Node<'a>) -> bool {
+    cx.storage(event).is_some_and(|it| cx.references(it).into_iter().all(Node::is_written))
 }
 
 /// A handler that holds no object does no harm once, but each new component adds it again.
@@ -96,23 +94,9 @@ fn is_added_by_each_object<'a>(subscriber: Subscriber<'_, 'a>, subscription: Wir
     let is_own_code =
         subscription.handler.is(Kind::Lambda) || subscription.has_method_handler(subscriber.cx);
     is_own_code && subscriber.is_component() && subscriber.removals_of(subscription).is_empty() && {
-        let triggers = subscriber.triggers(subscription.node);
+        let triggers = subscriber.cx.triggers(subscription.node);
         triggers.are_among(&["Awake", "OnEnable", "Start"]) && !triggers.is_conditional
     }
-}
-
-/// Subscriptions side by side that all stay have one cause, which the first one stands for.
-fn follows_another<'a>(subscriber: Subscriber<'_, 'a>, subscription: Wiring<'a>) -> bool {
-    let cx = subscriber.cx;
-    let block = subscription.node.statement().and_then(Node::parent);
-    let statements = block.into_iter().flat_map(Node::statements);
-    let earlier = statements.take_while(|it| !it.contains(subscription.node));
-    earlier.filter_map(|it| Wiring::of(cx, it.value()?)).any(|other| {
-        other.change == Change::Add
-            && holds_subscriber(cx, other.handler)
-            && subscriber.publisher(other.event).is_some_and(|it| it != Publisher::Shared)
-            && subscriber.removals_of(other).is_empty()
-    })
 }
 
 /// Whether the delegate refers to this object, or to one of the scene's that a local holds.
@@ -164,17 +148,12 @@ fn is_cleared_by_publisher<'a>(cx: &Context<'a>, event: Node<'a>) -> bool {
 fn describe<'a>(
     subscriber: Subscriber<'_, 'a>,
     subscription: Wiring<'a>,
-    publisher: Publisher,
+    outliving: &Outliving<'a>,
     teardown: &str,
 ) -> Fault<'a> {
-    let (event, class) = (subscription.event_name(), subscriber.class.name());
-    let (reason, handler) = (publisher.reason(), subscription.handler_phrase());
-    let end =
-        if subscriber.class.derives_from("UnityEngine.Object") { "destroyed" } else { "done with" };
-    let message = format!(
-        "Nothing removes {handler} from `{event}`. The event {reason} on calling it after this \
-         `{class}` is {end}."
-    );
+    let (event, handler) = (subscription.event_name(), subscription.handler_phrase());
+    let message =
+        format!("Nothing removes {handler} from `{event}`. {}", outliving.describe(subscriber));
     let suggestion = match subscription.handler.kind() {
         Kind::Lambda => format!("Make the lambda a method, and unsubscribe it in `{teardown}`."),
         _ => format!("Unsubscribe in `{teardown}`."),

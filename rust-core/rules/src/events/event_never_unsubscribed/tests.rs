@@ -9,29 +9,35 @@ static class Game {
     public static event Action Cleared;
     public static readonly UnityEngine.Events.UnityEvent Won = new();
     public static readonly Clock Clock = new Clock();
-    public static void EndLevel() { Cleared = null; }
+    public static void EndLevel() { Paused(); Saved(); Cleared(); Cleared = null; }
     [RuntimeInitializeOnLoadMethod] static void Reset() { Paused = null; }
 }
-class Clock { public event Action Ticked; }
+class Clock { public event Action Ticked; public void Raise() => Ticked(); }
 class Timer {
     static Timer lazy, latest;
     public static Timer Lazy => lazy ??= new Timer();
     public static Timer Latest => latest ??= new Timer();
     Timer() { latest = this; }
-    public event Action Rang;
+    public event Action Rang; public void Raise() => Rang();
 }
-class Channel : ScriptableObject { public event Action Raised; }
-class Health : MonoBehaviour { public event Action Died, Hurt; }
+class Channel : ScriptableObject { public event Action Raised; public void Raise() => Raised(); }
+class Health : MonoBehaviour { public event Action Died, Hurt; public void Raise() { Died(); Hurt(); } }
 class Music : MonoBehaviour {
     public static Music Instance;
-    public event Action Beat;
+    public event Action Beat; public void Raise() => Beat();
     void Awake() { Instance = this; DontDestroyOnLoad(gameObject); }
 }
 class Level : MonoBehaviour {
     public static Level Instance;
-    public event Action Ended;
+    public event Action Ended; public void Raise() => Ended();
     void Awake() { Instance = this; }
+}
+static class Menu {
+    [RuntimeInitializeOnLoadMethod] static void Restart() { UnityEngine.SceneManagement.SceneManager.LoadScene(0); }
 }";
+
+/// Throws on a destroyed object.
+const GO: &str = "void Go() { enabled = false; }";
 
 fn with_publishers(code: &str) -> String {
     crate::rule::unindent(code) + PUBLISHERS
@@ -60,7 +66,7 @@ fn every_lasting_publisher_is_major() {
         let code = format!(
             "public Channel channel; public UnityEngine.InputSystem.InputActionReference jump;
             Music music; void Awake() {{ music = Music.Instance; }}
-            void Start() {{ [|{subscription}|]; }} void Go() {{}}"
+            void Start() {{ [|{subscription}|]; }} {GO}"
         );
         assert_eq!(severity(&code), Severity::Major, "{subscription}");
     }
@@ -68,7 +74,7 @@ fn every_lasting_publisher_is_major() {
 
 #[test]
 fn a_removal_that_does_not_end_this_subscription_is_no_excuse() {
-    severity("void Start() { Game.Paused -= Go; [|Game.Paused += Go|]; } void Go() {}");
+    severity(&format!("void Start() {{ Game.Paused -= Go; [|Game.Paused += Go|]; }} {GO}"));
     severity(
         "void Start() { Game.Paused += Go; [|Game.Saved += Go|]; }
         void OnDestroy() { Game.Paused -= Go; } void Go() {}",
@@ -79,7 +85,7 @@ fn a_removal_that_does_not_end_this_subscription_is_no_excuse() {
 #[test]
 fn a_plain_class_that_cleans_up_must_do_all_of_it() {
     severity(
-        "class Hud : IDisposable { Hud() { [|Game.Paused += Go|]; } public void Dispose() {} void Go() {} }",
+        "class Hud : IDisposable { Hud() { [|Game.Paused += Go|]; } public void Dispose() {} void Go() { Application.Quit(); } }",
     );
     severity(
         "class Hud { void Open() { Game.Saved += Open; [|Game.Paused += Close|]; }
@@ -89,14 +95,8 @@ fn a_plain_class_that_cleans_up_must_do_all_of_it() {
 
 #[test]
 fn a_publisher_from_outside_is_known_by_its_class_or_by_other_removals() {
-    assert_eq!(
-        severity("void Go(Music music) { [|music.Beat += () => print(name)|]; }"),
-        Severity::Major
-    );
-    severity(
-        "[Inject] Clock clock; class Inject : Attribute {} void Go() { [|clock.Ticked += Go|]; }",
-    );
-    severity("void Go() { [|FindAnyObjectByType<Health>().Died += Go|]; }");
+    let code = "public void Go(Music music) { [|music.Beat += () => print(name)|]; }";
+    assert_eq!(severity(code), Severity::Major);
     severity(
         "public Health health; void Start() { health.Died += Start; [|health.Hurt += Go|]; }
         void OnDestroy() { health.Died -= Start; } void Go() {}",
@@ -106,22 +106,58 @@ fn a_publisher_from_outside_is_known_by_its_class_or_by_other_removals() {
 #[test]
 fn a_network_behaviour_unsubscribes_as_it_despawns() {
     let code = "class Ship : Unity.Netcode.NetworkBehaviour {
-        public override void OnNetworkSpawn() { [|Game.Paused += Go|]; } void Go() {} }";
+        public override void OnNetworkSpawn() { [|Game.Paused += Go|]; } void Go() { enabled = false; } }";
     assert!(flagged(&RULE, &with_publishers(code))[0].suggestion.contains("OnNetworkDespawn"));
 }
 
 #[test]
-fn lives_that_may_end_together_are_minor() {
-    for code in [
-        "void Start() { [|Level.Instance.Ended += Go|]; } void Go() {}",
-        "void Start() { [|Timer.Latest.Rang += Go|]; } void Go() {}",
-        "class Rain : MonoBehaviour { void Go() { [|Game.Paused += Go|]; } }
-        class World { public static World Instance; public Rain Rain { get; set; } }",
-        "void Awake() { DontDestroyOnLoad(gameObject); [|Game.Paused += Go|]; } void Go() {}",
-        "static Subject instance; void Awake() { [|Game.Paused += Go|]; } void Go() {}",
+fn the_evidence_shows_what_ends_the_listener_and_what_then_throws() {
+    let found = flagged(
+        &RULE,
+        &with_publishers(&format!("void Start() {{ [|Game.Paused += Go|]; }} {GO}")),
+    );
+    let notes = Vec::from_iter(found[0].evidence.iter().map(|it| it.note.as_str()));
+    assert!(notes.iter().any(|it| it.ends_with("unloads its scene.")), "{notes:?}");
+    assert!(notes.contains(&"`enabled` throws on a destroyed object."), "{notes:?}");
+}
+
+#[test]
+fn a_publisher_of_the_same_scene_outlives_only_a_listener_that_code_destroys() {
+    const DIE: &str = "void OnMouseDown() { Destroy(gameObject); }";
+    for (subscription, expected) in [
+        ("Level.Instance.Ended += Go", Severity::Major),
+        ("FindAnyObjectByType<Health>().Died += Go", Severity::Major),
+        ("Timer.Latest.Rang += Go", Severity::Minor),
     ] {
-        assert_eq!(severity(code), Severity::Minor, "{code}");
+        clean(&RULE, &with_publishers(&format!("void Start() {{ {subscription}; }} {GO}")));
+        assert_eq!(
+            severity(&format!("void Start() {{ [|{subscription}|]; }} {GO} {DIE}")),
+            expected
+        );
     }
+}
+
+#[test]
+fn a_listener_that_a_parent_takes_with_it_is_found() {
+    let case = "
+//- Assets/Bar.cs
+class Bar : MonoBehaviour { void Start() { [|Application.lowMemory += Go|]; } void Go() { enabled = false; } }
+//- Assets/Enemy.cs
+class Enemy : MonoBehaviour { void OnMouseDown() { Destroy(gameObject); } }
+//- Assets/Enemy.prefab
+Enemy:
+  Enemy:
+Enemy/Bar:
+  Bar:";
+    let found = flagged(&RULE, case);
+    assert_eq!(found[0].severity, Severity::Major);
+    assert!(found[0].evidence.iter().any(|it| it.path == "Assets/Enemy.prefab"));
+}
+
+#[test]
+fn a_listener_that_lasts_as_long_as_the_game_is_clean() {
+    let code = format!("void Awake() {{ DontDestroyOnLoad(gameObject); Game.Paused += Go; }} {GO}");
+    clean(&RULE, &with_publishers(&code));
 }
 
 #[test]
@@ -136,15 +172,15 @@ fn publishers_that_end_with_the_subscriber_are_clean() {
         "void Start() { UnityEditor.EditorApplication.delayCall += Go; }",
         "static int total; int own; void Start() { total += own; }",
     ] {
-        clean(&RULE, &with_publishers(&format!("{code} void Go() {{}}")));
+        clean(&RULE, &with_publishers(&format!("{code} {GO}")));
     }
 }
 
 #[test]
 fn handlers_that_hold_no_object_are_minor_if_they_pile_up_and_else_clean() {
     for code in [
-        "void Start() { [|Game.Paused += Go|]; } static void Go() {}",
-        "void Start() { [|Game.Paused += () => Debug.Log(1)|]; }",
+        "void Start() { [|Game.Paused += Go|]; } static int count; static void Go() { count++; }",
+        "void Start() { [|Game.Paused += () => Application.Quit()|]; }",
         "static class Net { static void Open() { Game.Saved += Open; [|Game.Paused += Close|]; }
         static void Close() { Game.Saved -= Open; } }",
     ] {
@@ -197,10 +233,10 @@ fn a_failed_removal_is_left_to_its_own_rule() {
 #[test]
 fn fixes_share_one_new_message() {
     let before = "
-        void Go() {}
+        void Go() { enabled = false; }
         void Start() { [|Game.Paused += Go|]; [|Music.Instance.Beat += Go|]; }";
     let after = "
-        void Go() {}
+        void Go() { enabled = false; }
         void Start() { Game.Paused += Go; Music.Instance.Beat += Go; }
 
         private void OnDestroy()
@@ -217,13 +253,13 @@ fn the_fix_overrides_an_inherited_message_and_never_hides_one() {
         class A : MonoBehaviour { protected virtual void OnDisable() {} }
         class B : A
         {
-            void OnEnable() { [|Game.Won.AddListener(OnEnable)|]; }
+            void OnEnable() { [|Game.Won.AddListener(OnEnable)|]; name = null; }
         }";
     let after = "
         class A : MonoBehaviour { protected virtual void OnDisable() {} }
         class B : A
         {
-            void OnEnable() { Game.Won.AddListener(OnEnable); }
+            void OnEnable() { Game.Won.AddListener(OnEnable); name = null; }
 
             protected override void OnDisable()
             {
@@ -237,27 +273,16 @@ fn the_fix_overrides_an_inherited_message_and_never_hides_one() {
 }
 
 #[test]
-fn the_first_of_a_row_stands_for_its_cause() {
-    let code = "void Start() { [|Game.Paused += Start|]; [|Game.Saved += Start|]; }";
-    let found = flagged(&RULE, &with_publishers(code));
-    assert_eq!((found[0].severity, found[1].severity), (Severity::Major, Severity::Minor));
-}
-
-#[test]
-fn a_model_that_is_handed_in_and_a_singleton_may_outlive_their_listener() {
-    for code in [
-        "public void Show(Clock clock) { [|clock.Ticked += Go|]; } void Go() {}",
-        "Clock own; public void Show(Clock clock) { own = clock; [|own.Ticked += Go|]; } void Go() {}",
-        "public Level level; void Go() { [|level.Ended += Go|]; }",
-    ] {
-        assert_eq!(severity(code), Severity::Minor, "{code}");
-    }
+fn a_model_that_is_handed_in_may_outlive_its_view() {
+    let code = format!(
+        "public void Show(Clock clock) {{ [|clock.Ticked += Go|]; }} {GO} void OnMouseDown() {{ Destroy(this); }}"
+    );
+    assert_eq!(severity(&code), Severity::Minor);
 }
 
 #[test]
 fn an_event_that_the_table_lacks_is_static_if_it_is_read_from_a_type() {
-    let code =
-        "void Start() { [|UnityEditor.SceneView.duringSceneGui += Go|]; } void Go(object view) {}";
+    let code = "void Start() { [|UnityEditor.SceneView.duringSceneGui += Go|]; } void Go(object view) { enabled = false; }";
     assert_eq!(severity(code), Severity::Major);
 }
 
@@ -267,13 +292,16 @@ fn a_local_function_holds_what_it_uses() {
 }
 
 #[test]
-fn a_handler_that_only_sets_fields_is_minor_if_it_is_added_once() {
-    let case = |setup, body| {
+fn severity_follows_what_the_leftover_handler_does() {
+    let case = |subscription, body| {
         format!(
-            "bool isOn; void {setup}() {{ [|Game.Paused += Go|]; }} void Go() {{ {body} }} void Set() => isOn = true;"
+            "bool isOn; static int score; public Light lamp; void Set() => isOn = true;
+            void Start() {{ {subscription}; }} void Go() {{ {body} }}"
         )
     };
-    assert_eq!(severity(&case("Start", "Set();")), Severity::Minor);
-    assert_eq!(severity(&case("Start", "isOn = enabled;")), Severity::Major);
-    assert_eq!(severity(&case("OnEnable", "Set();")), Severity::Major);
+    let marked = "[|Game.Paused += Go|]";
+    clean(&RULE, &with_publishers(&case("Game.Paused += Go", "Set();")));
+    assert_eq!(severity(&case(marked, "score++;")), Severity::Minor);
+    assert_eq!(severity(&case(marked, "if (lamp) lamp.range = 1;")), Severity::Minor);
+    assert_eq!(severity(&case(marked, "lamp.range = 1;")), Severity::Major);
 }
