@@ -37,6 +37,10 @@ impl<'a> Analyzer<'a> {
         }
         let follow = |node: Node<'a>| match self.owner_of(node) {
             _ if self.holder_at(node).is_some() => Follow::Stop,
+            // What fills a lazy variable is held by it.
+            _ if node.operator() == Operator::Coalesce => {
+                Follow::Into(node.left().into_iter().collect())
+            }
             Some(owner) => Follow::Into(vec![owner]),
             None => Follow::On,
         };

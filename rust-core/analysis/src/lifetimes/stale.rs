@@ -58,7 +58,9 @@ impl<'a> Analyzer<'a> {
             let node = origin.node;
             match (origin.kind, self.storage(node)) {
                 (OriginKind::Made, Some(field)) => self.in_field(field, node),
-                (OriginKind::Item, _) => self.while_kept(&ty, node),
+                (OriginKind::Item | OriginKind::Unknown, _) => {
+                    self.while_kept(&ty, self.stored_collection_of(node)?)
+                }
                 // An Inspector keeps its target, which may be deleted while it is shown.
                 _ if self.refers_to(node, "UnityEditor.Editor.target") => {
                     Some(FakeNull::Kept(node))
@@ -93,6 +95,16 @@ impl<'a> Analyzer<'a> {
                 && self.always_before(test, mention)
                 && self.pause_between(test, mention).is_none()
         })
+    }
+
+    /// The field whose item this is, as an element, in a `foreach` or by `out`.
+    fn stored_collection_of(&self, item: Node<'a>) -> Option<Node<'a>> {
+        let collection = match item.kind() {
+            Kind::Foreach => item.value()?,
+            Kind::ElementAccess | Kind::ElementBinding => item.receiver()?,
+            _ => item.parent().filter(|it| it.is(Kind::Argument))?.parent()?.receiver()?,
+        };
+        self.storage(self.local_origin(collection))?.declaration()
     }
 
     fn in_field(&self, field: Member<'a>, read: Node<'a>) -> Option<FakeNull<'a>> {
