@@ -110,22 +110,6 @@ namespace Linesman.MonoTests
             Assert.That(Window.All("ask__status"), Is.Empty);
         }
 
-        [Test]
-        public void ANewAnswerReplacesTheLinesThatTheLastHadPushedOutOfView()
-        {
-            Server.Reply = _ => ModelServer.Say(Server.Requests.Count == 1 ? "One\nOld" : "Two\nNew");
-            SwitchModelOn();
-            Ask(Coroutine);
-            Click("Send code");
-            var list = Window.Q<UI.TextList>();
-            list.GetRootElementForIndex(0).style.height = 5000;
-            Assert.That(Answer, Is.EqualTo("One"));
-
-            Click("Ask again");
-            list.GetRootElementForIndex(0).style.height = 20;
-            Assert.That(Answer, Is.EqualTo("Two\nNew"));
-        }
-
         static void Ask(string text)
         {
             Window.Switch("Ask", true);

@@ -65,6 +65,20 @@ namespace Linesman.MonoTests
         }
 
         [Test]
+        public void NewDetailsReplaceTheLinesThatATallOneHadPushedOutOfView()
+        {
+            Click("Details");
+            var details = Window.Q<TextList>();
+            details.Bind(Core.TextLine.Section("Tall", new[] { "old" }));
+            details.GetRootElementForIndex(0).style.height = 5000;
+            Assert.That(Window.One("text-list").Text(), Is.EqualTo("Tall"));
+
+            details.Bind(Core.TextLine.Section("Short", new[] { "new" }));
+            details.GetRootElementForIndex(0).style.height = 20;
+            Assert.That(Window.One("text-list").Text(), Is.EqualTo("Short\nnew"));
+        }
+
+        [Test]
         public void AFinishingReviewLeavesTheKeyboardToWhoeverIsTyping()
         {
             Window.Switch("Ask", true);
