@@ -80,6 +80,7 @@ namespace Linesman.UI
             var orientation = isVertical ? TwoPaneSplitViewOrientation.Vertical : TwoPaneSplitViewOrientation.Horizontal;
             var size = Mathf.Round(room * shares[slot]);
             var split = new TwoPaneSplitView(fixedPane, size, orientation);
+            split.AddToClassList("split");
             // When an element around it is hidden, the split view takes its size of zero for a reason to shrink its
             // pane to the minimum. This handler runs before its own, and keeps that size from it.
             split.RegisterCallback<GeometryChangedEvent>(change =>
