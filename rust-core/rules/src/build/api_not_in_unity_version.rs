@@ -14,11 +14,14 @@ pub(super) static RULE: Rule = Rule {
     fix: Some(Safety::Safe),
     explanation: "
         The script uses a type or member that came after the project's Unity version, or that this
-        version has removed or made an error. It does not compile there. A package is held to the
-        oldest version that its `package.json` states, since its users may have that one.
+        version has removed or made an error. It does not compile there.
 
         Put the use under the version's symbol, such as `#if UNITY_2022_2_OR_NEWER`, with another
-        way in the `#else`. A name that a DLL or an absent package could declare is not reported.",
+        way in the `#else`.
+
+        Scope: A package is held to the oldest version that its `package.json` states, since its
+        users may have that one. A name that a DLL or an absent package could declare is not
+        reported.",
     flagged_example: "
         //- ProjectSettings/ProjectVersion.txt
         m_EditorVersion: 6000.0.30f1

@@ -11,13 +11,13 @@ pub(super) static RULE: Rule = Rule {
     aliases: &[],
     fix: Some(Safety::Safe),
     explanation: "
-        Players are compiled without `UnityEditor`, and without a few members of the engine such
-        as `runInEditMode`. A script that uses them works in the Editor, Play mode included, and
-        then fails the build. `Application.isEditor` and `[Conditional]` do not help, since the
-        code is still compiled.
+        Players are compiled without `UnityEditor`, and without a few members of the engine such as
+        `runInEditMode`. A script that uses them works in the Editor, Play mode included, and then
+        fails the build. `Application.isEditor` and `[Conditional]` do not help, since the code is
+        still compiled. Put the code under `#if UNITY_EDITOR`, or move it to an Editor assembly.
 
-        A script gets one finding, with its other uses as evidence. An unused `using UnityEditor;`
-        is not reported from Unity 2018.1 on, where it compiles.",
+        Scope: A script gets one finding, with its other uses as evidence. An unused `using
+        UnityEditor;` is not reported from Unity 2018.1 on, where it compiles.",
     flagged_example: "
         void Quit()
         {

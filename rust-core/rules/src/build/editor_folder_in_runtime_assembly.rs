@@ -11,10 +11,11 @@ pub(super) static RULE: Rule = Rule {
     fix: None,
     explanation: "
         An assembly definition takes every script below it, even those in a folder named `Editor`.
-        If its assembly is for players too, the folder's use of `UnityEditor` fails the build.
+        If its assembly is for players too, the folder's use of `UnityEditor` fails the build. Give
+        the folder an assembly definition of its own, for the Editor only.
 
-        A folder gets one finding. One whose scripts use no Editor API, or guard it with
-        `#if UNITY_EDITOR`, gets none.",
+        Scope: A folder gets one finding. One whose scripts use no Editor API, or guard it with `#if
+        UNITY_EDITOR`, gets none.",
     flagged_example: r#"
         //- Assets/Game/Game.asmdef
         { "name": "Game" }

@@ -17,9 +17,10 @@ pub(super) static RULE: Rule = Rule {
     explanation: "
         What is declared under `#if UNITY_EDITOR`, or in an assembly for the Editor alone, does not
         exist in a player. Code outside the guard that uses it compiles in the Editor and fails the
-        build. The same goes for what only development builds declare.
+        build. The same goes for what only development builds declare. Put the use under the same
+        guard, or declare the member for every build.
 
-        A script gets one finding for each missing declaration.",
+        Scope: A script gets one finding for each missing declaration.",
     flagged_example: "
         #if UNITY_EDITOR
         int hits;

@@ -13,8 +13,9 @@ pub(super) static RULE: Rule = Rule {
         on, without a word from the compiler. Unity's version symbols need both numbers:
         `UNITY_2021_OR_NEWER` is never defined.
 
-        A symbol is left alone if the Player settings, a response file, an assembly definition or a
-        script defines it. A near miss of one of the project's own symbols is a minor finding.",
+        Scope: A symbol is left alone if the Player settings, a response file, an assembly
+        definition or a script defines it. A near miss of one of the project's own symbols is a
+        minor finding.",
     flagged_example: "
         int lives;
         #if UNITY_ANDRIOD

@@ -14,8 +14,9 @@ pub(super) static RULE: Rule = Rule {
     fix: Some(Safety::Review),
     explanation: "
         `Play` and `CrossFade` take the name of a state, which need not be that of its clip. For any
-        other name they only log a warning. Controllers are found as for
-        `missing-animator-parameter`.",
+        other name they only log a warning.
+
+        Scope: Controllers are found as for `missing-animator-parameter`.",
     flagged_example: r#"
         //- Assets/Hero.controller
         AnimatorController:

@@ -14,9 +14,11 @@ pub(super) static RULE: Rule = Rule {
     fix: Some(Safety::Review),
     explanation: "
         Unity ignores what a message such as `Start` returns. If it is declared `async Task`, an
-        exception in it stays in that task: the method stops halfway and nothing appears in the Console.
-        Exceptions of an `async void` message are logged. A dropped `UniTask` reports its exception only
-        when it is garbage collected, which is a minor finding.",
+        exception in it stays in that task: the method stops halfway and nothing appears in the
+        Console. Exceptions of an `async void` message are logged.
+
+        Scope: A dropped `UniTask` reports its exception only when it is garbage collected, which is
+        a minor finding.",
     flagged_example: "
         async System.Threading.Tasks.Task Start() { await System.Threading.Tasks.Task.Yield(); }",
     clean_example: "
