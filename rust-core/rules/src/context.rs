@@ -2,7 +2,6 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 
 use linesman_analysis::{Analysis, Analyzer};
-use linesman_csharp::Node;
 use linesman_unity::Project;
 use linesman_unity::assets::{Asset, Assets};
 
@@ -65,11 +64,6 @@ impl<'a> Context<'a> {
 
     pub(crate) fn assets(&self) -> &'a Assets {
         self.project.assets()
-    }
-
-    /// Whether the expression is certainly a `UnityEngine.Object`.
-    pub(crate) fn is_unity_object(&self, expression: Node<'a>) -> bool {
-        self.type_of(expression).derives_from("UnityEngine.Object")
     }
 }
 

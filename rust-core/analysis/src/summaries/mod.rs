@@ -5,7 +5,7 @@ mod parameters;
 
 use std::sync::Arc;
 
-use linesman_csharp::NodeId;
+use linesman_csharp::{MemberId, NodeId};
 
 use crate::Memo;
 pub(crate) use effects::Effects;
@@ -19,4 +19,5 @@ pub(crate) const MAX_FUNCTIONS: usize = 64;
 pub(crate) struct Summaries {
     effects: Memo<NodeId, Arc<Effects>>,
     dereferences: Memo<NodeId, Option<NodeId>>,
+    pub(crate) is_reassigned: Memo<MemberId, bool>,
 }

@@ -49,6 +49,7 @@ impl<'a> Analyzer<'a> {
             items: access.receiver()?,
             dimension,
             index: self.sum(index),
+            minds_calls: false,
         };
         // Without the collection's size somewhere in the function, nothing ties the two together.
         let mut mentions = self.names_in(access.function()?, bounds.items.name());
@@ -56,10 +57,8 @@ impl<'a> Analyzer<'a> {
             let size = it.parent().map(|it| it.invocation().unwrap_or(it))?;
             self.measured(size).filter(|it| it.is_same_code(bounds.items)).map(|_| size)
         })?;
-        match bounds.index.base.and_then(|base| bounds.excess_of_value(base)) {
-            Some(excess) => bounds.index.base.map(LooseBound::Value).filter(|_| excess == 1),
-            None => bounds.search(size),
-        }
+        // Nearly every bound is right, which shows without a look at what the calls on the way do.
+        bounds.find(size).and_then(|_| Bounds { minds_calls: true, ..bounds }.find(size))
     }
 }
 
@@ -70,17 +69,27 @@ struct Bounds<'c, 'a> {
     items: Node<'a>,
     dimension: usize,
     index: Sum<'a>,
+    /// Whether a call may change the index or the size.
+    minds_calls: bool,
 }
 
 impl<'a> Bounds<'_, 'a> {
+    fn find(&self, size: Node<'a>) -> Option<LooseBound<'a>> {
+        match self.index.base.and_then(|base| self.excess_of_value(base)) {
+            Some(excess) => self.index.base.map(LooseBound::Value).filter(|_| excess == 1),
+            None => self.search(size),
+        }
+    }
+
     /// Goes back from the access to where the index was set. The state is whether a bound with an
     /// excess of one has been met.
     fn search(&self, size: Node<'a>) -> Option<LooseBound<'a>> {
         let (cx, graph) = (self.cx, self.cx.graph_around(self.access)?);
         let is_loose =
             |step: Step<'a>| step.branch().is_some_and(|it| self.excess_of_test(it) == Some(1));
-        let index = self.index.base.map(|it| Reads::of(cx, it)).unwrap_or_default();
-        let size = Reads::of(cx, size);
+        let reads = |value| Reads::of(cx, value);
+        let index = self.index.base.filter(|_| self.minds_calls).map(reads).unwrap_or_default();
+        let size = Some(size).filter(|_| self.minds_calls).map(reads).unwrap_or_default();
         let starts = graph.extents(self.access).map(|it| it.before);
         let search = graph.backwards(starts, false, |id, &is_bounded| {
             let end = |is_faulty| if is_faulty { Transfer::Found } else { Transfer::Stop };
@@ -100,7 +109,9 @@ impl<'a> Bounds<'_, 'a> {
                         && target.parent().is_some_and(|it| it.operator() == Operator::Increment)),
                 },
                 Step::Entry => end(is_bounded),
-                step if index.are_changed_by(cx, step) || self.may_grow(&size, step) => {
+                step if self.minds_calls
+                    && (index.are_changed_by(cx, step) || self.may_grow(&size, step)) =>
+                {
                     end(is_bounded)
                 }
                 _ => Transfer::Continue(is_bounded),
@@ -145,7 +156,7 @@ impl<'a> Bounds<'_, 'a> {
             Some(dimension) => dimension.text().parse() == Ok(self.dimension),
             None => self.access.arguments().count() == 1,
         };
-        let is_current = value.contains(origin) || {
+        let is_current = value.contains(origin) || !self.minds_calls || {
             let reads = Reads::of(cx, size);
             !cx.steps_between(origin, self.access)?.into_iter().any(|it| self.may_grow(&reads, it))
         };

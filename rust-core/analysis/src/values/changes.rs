@@ -153,8 +153,10 @@ impl<'a> Analyzer<'a> {
             (it.is_written() || self.sets_part_of(it))
                 && it.function().is_some_and(|it| !it.is(Kind::Constructor))
         };
+        let find =
+            || member.declaration().is_none_or(|it| self.mentions_of(it).into_iter().any(is_late));
         !member.modifiers().contains(Modifiers::READONLY)
-            && member.declaration().is_none_or(|it| self.mentions_of(it).into_iter().any(is_late))
+            && self.analysis.summaries.is_reassigned.get_or_insert_with(member.id(), find)
     }
 
     /// Whether evaluating the expression changes nothing.

@@ -100,14 +100,12 @@ impl<'a> Analyzer<'a> {
         if !parts.all(is_data) || place.local().is_none_or(is_captured) {
             return false;
         }
-        let read =
-            graph.forwards(graph.extents(target).map(|it| it.after), (), |id, ()| {
-                match graph.step(id) {
-                    Step::Write(other) if self.is_at(other, &place) => Transfer::Stop,
-                    Step::Run(read) if self.is_at(read, &place) => Transfer::Found,
-                    _ => Transfer::Continue(()),
-                }
-            });
+        let starts = graph.extents(target.parent().unwrap_or(target)).map(|it| it.after);
+        let read = graph.forwards(starts, (), |id, ()| match graph.step(id) {
+            Step::Write(other) if self.is_at(other, &place) => Transfer::Stop,
+            Step::Run(read) if self.is_at(read, &place) => Transfer::Found,
+            _ => Transfer::Continue(()),
+        });
         read.is_exhausted()
     }
 

@@ -166,8 +166,9 @@ impl<'a> Analyzer<'a> {
 
         let throws =
             |mention| self.dereference(mention).or_else(|| self.dereferences_argument(mention));
-        let is_use =
-            |step| matches!(step, Step::Run(it) if self.is_at(it, &place) && throws(it).is_some());
+        // The clauses of a query run only for the items that the earlier ones let through.
+        let is_in_query = |it: Node<'a>| it.ancestors().any(|it| it.is(Kind::Other));
+        let is_use = |step| matches!(step, Step::Run(it) if self.is_at(it, &place) && throws(it).is_some() && !is_in_query(it));
         let is_impossible = |step: Step<'a>| {
             step.branch().is_some_and(|it| self.nullness(it, &place) == Some(false))
         };

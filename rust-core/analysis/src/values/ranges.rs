@@ -4,7 +4,7 @@ use linesman_csharp::view::Binary;
 use linesman_csharp::{Constant, Guard, GuardKind, Kind, Node, Operator, TypeKind};
 use linesman_unity::Traits;
 
-use crate::Analyzer;
+use crate::{Analyzer, sole_result};
 
 const SMALL_TYPES: [(&str, f64, f64); 6] = [
     ("byte", 0.0, 255.0),
@@ -67,7 +67,15 @@ impl<'a> Analyzer<'a> {
     /// The collection whose number of items this is: the `a` of `a.Length`.
     pub fn measured(&self, size: Node<'a>) -> Option<Node<'a>> {
         let is_filtered = size.name() == "Count" && size.argument(0).is_some();
-        size.receiver().filter(|_| !is_filtered && self.has_trait(size, Traits::SIZE))
+        let is_forwarded = || {
+            let getter = matches!(size.name(), "Count" | "Length").then(|| self.callee(size));
+            getter
+                .flatten()
+                .and_then(sole_result)
+                .is_some_and(|it| self.has_trait(it, Traits::SIZE))
+        };
+        size.receiver()
+            .filter(|_| !is_filtered && (self.has_trait(size, Traits::SIZE) || is_forwarded()))
     }
 
     /// By the expression's form and type. None for a constant.

@@ -70,7 +70,7 @@ fn text_is_spelt_out_as_far_as_it_is_known() {
             r#"void M() => Probe(System.IO.Path.Combine(Application.dataPath, "a" + 1));"#,
             "<Application.dataPath>/a1",
         ),
-        (r#"string s; void M() { s = s + "a"; Probe(s); }"#, r#"<s + "a">aa"#),
+        (r#"string s; void M() { s = s + "a"; Probe(s); }"#, "<s>a"),
     ] {
         let text = ask(members, |cx, value| {
             String::from_iter(cx.text_of(value).into_iter().map(|part| match part {

@@ -19,19 +19,21 @@ impl<'a> Analyzer<'a> {
     /// The parts of a string, through `+`, `$""`, `Path.Combine`, variables and calls. No two known
     /// ones are neighbours.
     pub fn text_of(&self, value: Node<'a>) -> Vec<TextPart<'a>> {
-        let (mut parts, mut pending) = (Vec::new(), vec![TextPart::Other(value)]);
-        let mut opened = Vec::new();
-        while let Some(mut part) = pending.pop() {
+        let (mut parts, mut opened) = (Vec::new(), 0);
+        // Each with the texts that it is part of.
+        let mut pending = vec![(TextPart::Other(value), Vec::new())];
+        while let Some((mut part, mut wholes)) = pending.pop() {
             if let TextPart::Other(node) = part {
-                let origin = self.sole_origin(node).unwrap_or(node);
                 // A variable that is joined to itself has no one text.
-                let may_open = opened.len() < MAX_PARTS && !opened.contains(&node);
-                if let Some(pieces) = may_open.then(|| self.pieces(origin)).flatten() {
-                    opened.push(node);
-                    pending.extend(pieces.into_iter().rev());
+                let origin = self.sole_origin(node).filter(|it| !wholes.contains(it));
+                let pieces = origin.filter(|_| opened < MAX_PARTS).and_then(|it| self.pieces(it));
+                if let Some(pieces) = pieces {
+                    opened += 1;
+                    wholes.extend(origin);
+                    pending.extend(pieces.into_iter().rev().map(|it| (it, wholes.clone())));
                     continue;
                 }
-                part = TextPart::Other(origin);
+                part = TextPart::Other(origin.unwrap_or(node));
             }
             match (parts.last_mut(), part) {
                 (Some(TextPart::Known(text)), TextPart::Known(more)) => text.push_str(&more),

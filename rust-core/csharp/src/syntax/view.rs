@@ -131,12 +131,15 @@ views! { |node|
         declared_type: Node<'a> = node.written_type()?,
         initializer: Option<Node<'a>> = node.value(),
     }
+    Parameter(Parameter) {}
     Attribute(Attribute) {
         attribute_type: Node<'a> = node.written_type()?,
         /// The declaration that it is written on.
         owner: Node<'a> = node.parent()?.parent()?,
     }
 
+    /// The statements between braces, or under one label of a `switch`.
+    Block(Block | SwitchSection) {}
     ExpressionStatement(ExpressionStatement) {
         expression: Node<'a> = node.value()?,
     }
@@ -230,6 +233,8 @@ views! { |node|
         /// The invocation, `new`, indexing, attribute or tuple that it is in.
         owner: Node<'a> = node.parent()?,
     }
+    /// An invocation or an assignment.
+    Action(Invocation | Assignment) {}
     /// Plain or compound.
     Assignment(Assignment) {
         left: Node<'a> = node.left()?,
@@ -273,7 +278,9 @@ views! { |node|
     TypeOf(TypeOf) {
         operand_type: Node<'a> = node.written_type()?,
     }
+    NullLiteral(Null) {}
     StringLiteral(String) {}
+    InterpolatedString(InterpolatedString) {}
 }
 
 impl<'a> TypeDeclaration<'a> {

@@ -1,6 +1,8 @@
-use linesman_csharp::Modifiers;
+use linesman_analysis::{Follow, Step, Use, UseKind};
+use linesman_csharp::TypeKind;
+use linesman_unity::Traits;
 
-use super::loops::{counters, goes_on_after};
+use super::conditions::counters;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -16,7 +18,7 @@ pub(super) static RULE: Rule = Rule {
         button's listener, reads it when it runs, and by then it holds its last value. So every
         button acts like one past the last.
 
-        A lambda that runs within its own pass, as LINQ's and `List.Find`'s do, is not reported.",
+        Scope: A lambda that runs within its own pass, as LINQ's and `List.Find`'s do, is not reported.",
     flagged_example: "
         void Wire(List<Action> actions)
         {
@@ -31,105 +33,69 @@ pub(super) static RULE: Rule = Rule {
                 actions.Add(() => print(slot));
             }
         }",
-    check: Check::Nodes(&[Kind::Lambda], check),
+    check: on!(check),
 };
 
-/// How the names of methods that keep a callback begin, where there is no source to read.
-const KEEPERS: [&str; 14] = [
-    "Add",
-    "Insert",
-    "Enqueue",
-    "Push",
-    "Register",
-    "Subscribe",
-    "OnComplete",
-    "AppendCallback",
-    "ContinueWith",
-    "QueueUserWorkItem",
-    "StartNew",
-    "BeginInvoke",
-    "DelayedCall",
-    "AppendAction",
-];
-const MAX_HANDOVERS: usize = 3;
-
-fn check<'a>(cx: &Context<'a>, lambda: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, lambda: Lambda<'a>) -> Option<Fault<'a>> {
     let (repeat, used) = lambda.parent()?.loops().find_map(|repeat| {
-        let mut uses = counters(repeat).flat_map(|counter| {
-            let is_stepped = repeat
+        let is_stepped = |counter: &Node<'a>| {
+            repeat
                 .children_in(Role::Update)
-                .any(|it| cx.names_in(it, counter.name()).any(Node::is_written));
-            let names = cx.names_in(lambda, counter.name());
-            names.filter(move |&it| is_stepped && cx.symbol(it) == Symbol::Local(counter))
-        });
-        Some((repeat, uses.next()?))
+                .any(|it| cx.names_in(it, counter.name()).any(Node::is_written))
+        };
+        let mut uses = counters(repeat).filter(is_stepped).flat_map(|it| cx.local_uses(it));
+        Some((repeat, uses.find(|&it| lambda.contains(it))?))
     })?;
-    let waits = repeat.body()?.own_descendants().any(|it| {
-        matches!(it.kind(), Kind::Yield | Kind::Await) || matches!(it.name(), "Wait" | "Join")
-    });
-    if waits || !is_kept(cx, lambda, MAX_HANDOVERS) || !goes_on_after(repeat, lambda) {
-        return None;
-    }
+    // A loop that waits may be waiting for the lambda.
+    let waits = |step: Step<'a>| {
+        step.is_pause() || step.node().is_some_and(|it| matches!(it.name(), "Wait" | "Join"))
+    };
+    let keeper = keeper(cx, lambda.node).filter(|_| cx.goes_on_after(repeat, lambda.node))?;
+    cx.path_after(lambda.node, |step| step == Step::Loop(repeat), waits)?;
     let name = used.name();
     let message = format!(
         "This lambda runs after the loop has moved on, and then sees the last value of `{name}`."
     );
-    Some(Fault::new(
+    let fault = Fault::new(
         used,
         message,
         format!("Copy `{name}` to a local inside the loop, and use the copy."),
-    ))
+    );
+    Some(if keeper.contains(used) {
+        fault
+    } else {
+        fault.with_evidence(keeper, "It is kept for later here.")
+    })
 }
 
-/// Whether a delegate is put where it outlives the current pass or call.
-fn is_kept<'a>(cx: &Context<'a>, value: Node<'a>, handovers: usize) -> bool {
-    let (Some(parent), Some(handovers)) = (value.parent(), handovers.checked_sub(1)) else {
-        return false;
-    };
-    let any_use_keeps =
-        |local| cx.local_uses(local).into_iter().any(|it| is_kept(cx, it, handovers));
-    match parent.kind() {
-        Kind::Assignment if value.role() == Role::Right => {
-            parent.left().is_some_and(|it| !matches!(cx.symbol(it), Symbol::Local(_)))
+/// The use by which a delegate outlives the current pass or call.
+fn keeper<'a>(cx: &Context<'a>, lambda: Node<'a>) -> Option<Node<'a>> {
+    let follow = |value: Node<'a>| {
+        let creation =
+            value.parent_view::<Argument>().map(|it| it.owner).filter(|it| it.is(Kind::New));
+        // It lives as long as a delegate around it, or a lambda that captures it.
+        let captor = value
+            .function()
+            .filter(|it| it.is(Kind::Lambda) && value != lambda && !it.contains(lambda));
+        match creation.filter(|&it| cx.type_of(it).is_kind(TypeKind::Delegate)).or(captor) {
+            Some(wrapper) => Follow::Into(vec![wrapper]),
+            None => Follow::On,
         }
-        Kind::Declarator => any_use_keeps(parent),
-        Kind::Cast | Kind::Conditional => is_kept(cx, parent, handovers + 1),
-        Kind::Argument => {
-            let Some(call) = parent.parent() else { return false };
-            let resolved = cx.call(call);
-            let source = resolved.as_ref().and_then(|it| {
-                let name = it.parameter_name(parent)?;
-                let function = it.method()?.function()?;
-                Some((function, function.parameters().find(|it| it.name() == name)?))
-            });
-            match source {
-                Some((function, parameter)) => {
-                    let is_deferred = function.is_iterator()
-                        && cx.type_of(call).is("System.Collections.IEnumerator")
-                        || function.modifiers().contains(Modifiers::ASYNC);
-                    is_deferred
-                        || any_use_keeps(parameter)
-                        || cx.local_uses(parameter).into_iter().any(|it| {
-                            it.function()
-                                .is_some_and(|it| it.is(Kind::Lambda) && is_kept(cx, it, handovers))
-                        })
-                }
-                None if call.is(Kind::New) => {
-                    let ty = cx.type_of(call);
-                    ty.is("System.Threading.Thread")
-                        || ty.derives_from("UnityEngine.UIElements.VisualElement")
-                        || ty.is_kind(linesman_csharp::TypeKind::Delegate)
-                            && is_kept(cx, call, handovers + 1)
-                }
-                None => {
-                    call.name() != "AddOrUpdate"
-                        && KEEPERS.iter().any(|start| call.name().starts_with(start))
-                        || cx.refers_to(call, "System.Threading.Tasks.Task.Run")
-                }
-            }
+    };
+    let keeps = |used: &Use<'a>| match used.kind {
+        UseKind::Held(variable) => cx.storage(variable).is_some(),
+        UseKind::Stored(_) => true,
+        UseKind::Argument(call) if call.is(Kind::New) => cx.type_of(call).is_known(),
+        UseKind::Argument(call) => {
+            cx.has_trait(call, Traits::KEEPS | Traits::RUNS_ON_WORKER)
+                && !cx.has_trait(call, Traits::RUNS_NOW)
+        }
+        UseKind::Receiver(call) => {
+            call.function() != lambda.function() && cx.pause_before(call).is_some()
         }
         _ => false,
-    }
+    };
+    cx.trace_uses(lambda, follow).into_iter().find(keeps).map(|it| it.node)
 }
 
 #[cfg(test)]

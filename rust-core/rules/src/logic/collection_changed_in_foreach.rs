@@ -1,8 +1,10 @@
 use std::iter::successors;
 
-use linesman_csharp::{Member, MemberKind, Type};
+use linesman_analysis::{CallPath, EdgeKind, sole_result};
+use linesman_csharp::{Member, TypeKind};
+use linesman_unity::Traits;
 
-use super::loops::goes_on_after;
+use crate::objects::{is_instance_holder, is_on_self};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -19,7 +21,7 @@ pub(super) static RULE: Rule = Rule {
         change can also be in a method that the loop calls. `List.ForEach` and a loop over `Where` or
         `Select` walk the collection itself too.
 
-        Nothing is reported when the loop ends right after the change, or walks a copy. A called
+        Scope: Nothing is reported when the loop ends right after the change, or walks a copy. A called
         method that only sometimes makes the change is minor.",
     flagged_example: "
         List<GameObject> enemies = new List<GameObject>();
@@ -31,189 +33,126 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         List<GameObject> enemies = new List<GameObject>();
         void Sweep() => enemies.RemoveAll(enemy => enemy == null);",
-    check: Check::Nodes(&[Kind::Foreach, Kind::Invocation], check),
+    check: on!(check_loop, check_call),
 };
 
-const VERSIONED: [&str; 9] = [
-    "List",
-    "Dictionary",
-    "HashSet",
-    "Queue",
-    "Stack",
-    "LinkedList",
-    "SortedDictionary",
-    "SortedList",
-    "SortedSet",
-];
-const CHANGES: [&str; 12] = [
-    "Add",
-    "TryAdd",
-    "Insert",
-    "Remove",
-    "Clear",
-    "Sort",
-    "Enqueue",
-    "Dequeue",
-    "Push",
-    "Pop",
-    "UnionWith",
-    "ExceptWith",
-];
-/// These read their source as the loop goes, and make no copy of it.
-const LAZY_QUERIES: [&str; 5] = ["Where", "Select", "OfType", "Cast", "Distinct"];
-/// How far calls are followed.
-const MAX_DEPTH: usize = 3;
-const MAX_METHODS: usize = 40;
+const SUGGESTION: &str = "Loop over a copy, or collect the changes and make them after the loop.";
 
-fn check<'a>(cx: &Context<'a>, repeat: Node<'a>) -> Option<Fault<'a>> {
-    let (source, body) = match repeat.kind() {
-        Kind::Foreach => (repeat.value()?, repeat.body()?),
-        _ if repeat.name() == "ForEach" => (repeat.receiver()?, repeat.argument(0)?.body()?),
-        _ => return None,
-    };
-    let is_view = |it: Node<'a>| {
-        matches!(it.name(), "Keys" | "Values")
-            || it.is(Kind::Invocation) && LAZY_QUERIES.contains(&it.name())
-    };
-    let items = successors(Some(source), |&it| it.receiver().filter(|_| is_view(it))).last()?;
-    if !matches!(items.kind(), Kind::Name | Kind::MemberAccess) || !is_versioned(&cx.type_of(items))
+fn check_loop<'a>(cx: &Context<'a>, repeat: Foreach<'a>) -> Option<Fault<'a>> {
+    check(cx, repeat.collection, repeat.body, |node| cx.goes_on_after(repeat.node, node))
+}
+
+fn check_call<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    let action = (call.name() == "ForEach").then(|| call.argument(0)?.view::<Lambda>())??;
+    check(cx, call.receiver()?, action.body, |_| true)
+}
+
+fn check<'a>(
+    cx: &Context<'a>,
+    source: Node<'a>,
+    body: Node<'a>,
+    goes_on: impl Fn(Node<'a>) -> bool,
+) -> Option<Fault<'a>> {
+    let items =
+        successors(Some(source), |&it| it.receiver().filter(|_| cx.has_trait(it, Traits::LAZY)))
+            .last()?;
+    let place = cx.place(items)?;
+    let is_versioned = cx.type_of(items).definition().is_some_and(|it| {
+        it.namespace() == "System.Collections.Generic" && it.kind() == TypeKind::Class
+    });
+    // Any other property can hand out a copy.
+    let field = cx.storage(cx.callee(items).and_then(sole_result).unwrap_or(items));
+    let uses = Vec::from_iter(cx.names_in(body, place.name()).filter(|&it| cx.is_at(it, &place)));
+    if !is_versioned
+        || field.is_none() && place.local().is_none()
+        || uses.iter().any(|it| it.is_written())
     {
         return None;
     }
-    // A property can hand out a copy.
-    let member = cx.member(items).map(|it| stored_in(cx, it));
-    let field = member.map_or(Some(None), |it| it.map(Some))?;
-    let uses: Vec<_> =
-        cx.names_in(body, items.name()).filter(|&it| cx.is_same_variable(it, items)).collect();
-    if uses.iter().any(|it| it.is_written()) {
-        return None;
-    }
-    let goes_on = |&it: &Node<'a>| {
-        it.function() == body.function() && (!repeat.is(Kind::Foreach) || goes_on_after(repeat, it))
-    };
-    let suggestion = "Loop over a copy, or collect the changes and make them after the loop.";
-    if let Some(change) = uses.into_iter().filter_map(change_through).find(goes_on) {
+    let goes_on = |node: Node<'a>| node.function() == body.function() && goes_on(node);
+    if let Some(change) =
+        uses.into_iter().filter_map(|it| change_through(cx, it)).find(|&it| goes_on(it))
+    {
         let message = format!(
             "`{}` changes `{}` while `foreach` walks it, so the next pass throws.",
             excerpt(change),
             excerpt(items)
         );
-        return Some(Fault::new(change, message, suggestion).with_evidence(source, "The loop."));
+        return Some(Fault::new(change, message, SUGGESTION).with_evidence(source, "The loop."));
     }
-    let field = field?;
-    let mut calls = body.own_descendants().filter(|it| it.is(Kind::Invocation)).peekable();
-    calls.peek()?;
-    let changes: Vec<_> = cx.references(field).into_iter().filter_map(change_through).collect();
-    changes.first()?;
-    let mut search = Search {
-        cx,
-        changes,
-        visited: Vec::new(),
-        is_shared: field.is_static() || items.receiver().is_some_and(|it| is_singleton(cx, it)),
-    };
-    let is_own = items.receiver().is_none_or(|it| it.is(Kind::This));
-    let (call, (change, is_certain)) = calls.find_map(|call| {
-        Some((call, search.through(call, is_own, MAX_DEPTH)?)).filter(|_| goes_on(&call))
-    })?;
+    let (path, is_certain) = change_in_calls(cx, items, field?, body, goes_on)?;
     let message = format!(
         "`{}` {} `{}` while `foreach` walks it, and the next pass then throws.",
-        call.name(),
+        path.start().name(),
         if is_certain { "changes" } else { "can change" },
         excerpt(items)
     );
-    let fault = Fault::new(source, message, suggestion)
-        .with_evidence(call, "The loop calls this.")
-        .with_evidence(change, "It leads to this change.");
+    let fault = Fault::new(source, message, SUGGESTION)
+        .with_calls(&path)
+        .with_evidence(path.end, "It leads to this change.");
     Some(if is_certain { fault } else { fault.lowered_to(Severity::Minor) })
 }
 
-fn is_versioned(ty: &Type<'_>) -> bool {
-    ty.definition().is_some_and(|it| {
-        it.namespace() == "System.Collections.Generic" && VERSIONED.contains(&it.name())
-    })
-}
-
-/// The field or automatic property that holds what a member gives.
-fn stored_in<'a>(cx: &Context<'a>, member: Member<'a>) -> Option<Member<'a>> {
-    let Some(body) = member.function().and_then(Node::body) else {
-        return member.declaration().map(|_| member);
-    };
-    let returned = body.statements().next().and_then(Node::value).unwrap_or(body);
-    cx.member(returned).filter(|it| it.kind() == MemberKind::Field && returned.is(Kind::Name))
-}
-
 /// The call or assignment that changes the collection through this mention of it.
-fn change_through(mention: Node<'_>) -> Option<Node<'_>> {
+fn change_through<'a>(cx: &Context<'a>, mention: Node<'a>) -> Option<Node<'a>> {
     let access = mention.parent().filter(|_| mention.role() == Role::Target)?;
     match access.kind() {
         Kind::ElementAccess => access.parent().filter(|_| access.is_written()),
-        _ => access
-            .invocation()
-            .filter(|it| CHANGES.iter().any(|start| it.name().starts_with(start))),
+        _ => access.invocation().filter(|&it| cx.has_trait(it, Traits::MUTATES)),
     }
 }
 
-fn is_singleton<'a>(cx: &Context<'a>, value: Node<'a>) -> bool {
-    cx.member(value).is_some_and(|it| {
-        it.is_static() && it.ty().definition() == Some(it.owner())
-            || it.is_static() && it.name().eq_ignore_ascii_case("instance")
+/// The calls by which the loop's body changes the field of the same object, and whether they
+/// always do.
+fn change_in_calls<'a>(
+    cx: &Context<'a>,
+    items: Node<'a>,
+    field: Member<'a>,
+    body: Node<'a>,
+    goes_on: impl Fn(Node<'a>) -> bool,
+) -> Option<(CallPath<'a>, bool)> {
+    let calls = Vec::from_iter(
+        body.own_views::<Invocation>().map(|it| it.node).filter(|&it| cx.callee(it).is_some()),
+    );
+    let mentions =
+        calls.first().map(|_| cx.references(field))?.into_iter().filter(|&it| !body.contains(it));
+    let changes = Vec::from_iter(mentions.filter_map(|it| Some((change_through(cx, it)?, it))));
+    changes.first()?;
+    let is_on_singleton =
+        |it: Node<'a>| it.receiver().and_then(|it| cx.member(it)).is_some_and(is_instance_holder);
+    let is_on_ours = |path: &CallPath<'a>| {
+        let mention = changes.iter().filter(|it| it.0 == path.end).map(|it| it.1);
+        let steps = [items].into_iter().chain(path.edges.iter().map(|it| it.site)).chain(mention);
+        field.is_static()
+            || is_on_singleton(items)
+            || steps.filter(|&it| !is_on_self(it)).last().is_none_or(is_on_singleton)
+    };
+    // Asking whether there is something to remove is no condition.
+    let is_sure = |node: Node<'a>| {
+        node.loops().next().is_none()
+            && cx.guards(node).into_iter().all(|guard| {
+                guard.holds
+                    && guard.condition.receiver().is_some_and(|it| cx.member(it) == Some(field))
+                    || cx.null_outcome(guard).is_some_and(|it| !it.is_null)
+            })
+    };
+    [true, false].into_iter().find_map(|is_certain| {
+        let is_open = |node: Node<'a>| match body.contains(node) {
+            true => goes_on(node),
+            false => {
+                if is_certain {
+                    is_sure(node)
+                } else {
+                    node.file() == body.file()
+                        || changes.iter().any(|it| it.0.file() == node.file())
+                }
+            }
+        };
+        let is_change = |node| changes.iter().any(|it| it.0 == node);
+        let path =
+            cx.search_callees(calls.iter().copied(), EdgeKind::DIRECT, is_open, is_change)?;
+        is_on_ours(&path).then_some((path, is_certain))
     })
-}
-
-struct Search<'c, 'a> {
-    cx: &'c Context<'a>,
-    changes: Vec<Node<'a>>,
-    visited: Vec<Member<'a>>,
-    /// Whether there is only one such collection, whichever object the code runs on.
-    is_shared: bool,
-}
-
-impl<'a> Search<'_, 'a> {
-    /// The change that a call leads to, and whether it always does. `is_own` says that the calling
-    /// code runs on the collection's owner.
-    fn through(&mut self, call: Node<'a>, is_own: bool, depth: usize) -> Option<(Node<'a>, bool)> {
-        let cx = self.cx;
-        let method = cx.member(call).filter(|it| {
-            depth > 0 && self.visited.len() < MAX_METHODS && !self.visited.contains(it)
-        })?;
-        self.visited.push(method);
-        let function = method.function().filter(|it| !it.is_iterator())?;
-        let reaches_owner = |receiver: Option<Node<'a>>| match receiver {
-            Some(it) if !matches!(it.kind(), Kind::This | Kind::Base) => Err(is_singleton(cx, it)),
-            _ => Ok(()),
-        };
-        let is_own = reaches_owner(call.receiver()).map_or_else(|is_single| is_single, |()| is_own);
-        let is_certain = |node: Node<'a>| {
-            let asks_collection = |it: Node<'a>| {
-                it.is(Kind::Invocation)
-                    && matches!(it.name(), "Contains" | "ContainsKey" | "TryGetValue")
-            };
-            node.loops().next().is_none()
-                && node.guards().iter().all(|it| {
-                    it.holds && asks_collection(it.condition)
-                        || it.null_test().is_some_and(|it| !it.is_null)
-                })
-        };
-        let is_on_ours = |change: Node<'a>| {
-            let holder = change
-                .left()
-                .or(change.value())
-                .unwrap_or(change)
-                .receiver()
-                .and_then(Node::receiver);
-            self.is_shared || reaches_owner(holder).map_or_else(|is_single| is_single, |()| is_own)
-        };
-        let direct =
-            self.changes.iter().find(|&&it| it.function() == Some(function) && is_on_ours(it));
-        if let Some(&change) = direct {
-            return Some((change, is_certain(change)));
-        }
-        let mut calls = function.own_descendants().filter(|it| it.is(Kind::Invocation));
-        calls.find_map(|inner| {
-            let (change, always) = self.through(inner, is_own, depth - 1)?;
-            Some((change, always && is_certain(inner)))
-        })
-    }
 }
 
 #[cfg(test)]

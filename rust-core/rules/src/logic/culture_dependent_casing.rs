@@ -14,16 +14,14 @@ pub(super) static RULE: Rule = Rule {
         becomes `ı` and `i` becomes `İ`, so `\"IDLE\".ToLower() == \"idle\"` is false for those players
         only.
 
-        It is reported where the result is compared with a constant that has that letter, and not in
+        Scope: It is reported where the result is compared with a constant that has that letter, and not in
         a project that sets an invariant culture for itself.",
     flagged_example: "bool IsIdle(string state) => state.ToLower() == \"idle\";",
     clean_example: "bool IsIdle(string state) => state.ToLowerInvariant() == \"idle\";",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-const COMPARISONS: [&str; 5] = ["Equals", "Contains", "StartsWith", "EndsWith", "IndexOf"];
-
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
     let letter = match call.name() {
         "ToLower" => 'i',
         "ToUpper" => 'I',
@@ -32,12 +30,10 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     if call.argument(0).is_some() || !cx.type_of(call.receiver()?).is("string") {
         return None;
     }
-    let local = call.parent().filter(|it| it.is(Kind::Declarator) && it.function().is_some());
-    let uses = local.map_or_else(|| vec![call], |it| cx.local_uses(it));
     let has_letter = |&it: &Node<'a>| {
         cx.constant(it).is_some_and(|it| it.as_str().is_some_and(|it| it.contains(letter)))
     };
-    let word = uses.into_iter().flat_map(compared_with).find(has_letter)?;
+    let word = cx.local_copies(call.node).into_iter().flat_map(compared_with).find(has_letter)?;
     if is_set_by_project(cx) {
         return None;
     }
@@ -55,9 +51,7 @@ fn compared_with(text: Node<'_>) -> Vec<Node<'_>> {
     let Some(user) = text.parent() else { return vec![] };
     match user.kind() {
         Kind::Binary if user.operator().is_comparison() => user.children().collect(),
-        Kind::MemberAccess if COMPARISONS.contains(&user.name()) => {
-            user.invocation().and_then(|it| it.argument(0)).into_iter().collect()
-        }
+        Kind::MemberAccess => user.invocation().and_then(|it| it.argument(0)).into_iter().collect(),
         Kind::Switch | Kind::SwitchExpression => {
             let labels = user.children().flat_map(|it| it.children_in(Role::Pattern));
             labels.filter_map(Node::value).collect()

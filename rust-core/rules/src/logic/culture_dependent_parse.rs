@@ -1,4 +1,10 @@
-use super::culture::{CULTURE, has_fraction, has_word, is_given_a_culture, is_set_by_project};
+use linesman_analysis::{EdgeKind, Entry, Follow};
+use linesman_csharp::Type;
+use linesman_unity::Traits;
+
+use super::culture::{
+    CULTURE, has_fraction, is_given_a_culture, is_set_by_project, is_xml, parsed_text,
+};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -11,149 +17,133 @@ pub(super) static RULE: Rule = Rule {
     fix: Some(Safety::Review),
     explanation: "
         `float.Parse(\"1.5\")` follows the language of the device. Where the decimal mark is a comma,
-        as in German, French or Russian, it gives 15 or throws. So saves, tables and messages load
+        as in German, French or Russian, it gives 15 or throws. So tables, levels and messages load
         wrongly for those players only.
 
-        Text that the player typed is not reported, nor is a project that sets an invariant culture
-        for itself. It is minor when nothing shows that the text is stored data, and for the later calls in one method,
-        of which two are shown.",
+        Scope: It is major when the text can be traced to a file, an asset or a response, and minor
+        when its source is not known or the class writes such files itself. Text that the player typed or that the same device wrote
+        is not reported, nor is a project that sets an invariant culture for itself. Only the first such
+        call of a method is reported.",
     flagged_example: "float Speed(string line) => float.Parse(line.Split(';')[1]);",
     clean_example: "
         float Speed(string line) =>
             float.Parse(line.Split(';')[1], System.Globalization.CultureInfo.InvariantCulture);",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-const DATA_WORDS: [&str; 22] = [
-    "split",
-    "substring",
-    "read",
-    "reader",
-    "load",
-    "parse",
-    "deserialize",
-    "import",
-    "xml",
-    "json",
-    "csv",
-    "ini",
-    "prefs",
-    "attribute",
-    "attributes",
-    "inner",
-    "node",
-    "groups",
-    "line",
-    "config",
-    "file",
-    "response",
-];
-/// A reader of fifty settings has one fault, not fifty.
-const MAX_PER_MEMBER: usize = 3;
-const INPUT_WORDS: [&str; 5] = ["input", "field", "edit", "textbox", "box"];
-
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
-    let Some(text) = parsed_text(cx, call) else { return parser_passed_to(cx, call) };
-    let origin = cx
-        .sole_value(text)
-        .filter(|it| text.is(Kind::Name) && it.function() == call.function())
-        .unwrap_or(text);
-    let member = call.member_declaration()?;
-    if is_typed_in(cx, origin) || is_round_trip(cx, origin) || is_set_by_project(cx) {
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    let Some(text) = text_in_own_culture(cx, call.node) else { return parser_passed_to(cx, call) };
+    // A reader of fifty settings has one fault, not fifty.
+    let earlier = cx
+        .names_before(call.node, call.member_declaration()?, call.name())
+        .filter_map(Node::invocation);
+    if earlier.into_iter().any(|it| text_in_own_culture(cx, it).is_some()) {
         return None;
     }
-    let names_data = |it: Node<'a>| {
-        it.is(Kind::ElementAccess) || it.is(Kind::Name) && has_word(it.name(), &DATA_WORDS)
-    };
-    let is_data = origin.descendants().any(names_data)
-        || cx.constant(text).is_some()
-        || has_word(member.name(), &DATA_WORDS)
-        || call.type_declaration().is_some_and(|it| {
-            has_word(it.name(), &["parser", "reader", "loader", "importer", "serializer"])
-        });
-    let is_command = cx.program().file(call.file()).path.contains("Console")
-        || has_word(member.name(), &["command", "execute"]);
-    let earlier = cx.names_before(call, member, call.name()).filter_map(Node::invocation);
-    let repeats = earlier.filter(|&it| parsed_text(cx, it).is_some()).take(MAX_PER_MEMBER).count();
-    if repeats == MAX_PER_MEMBER {
-        return None;
-    }
-    let fault = misreading(call, call.target()?).with_fix(invariant(cx, call));
-    Some(if is_data && repeats == 0 && !is_command {
-        fault
-    } else {
-        fault.lowered_to(Severity::Minor)
-    })
+    misreading(cx, call.node, call.callee, text).map(|it| it.with_fix(invariant(cx, call.node)))
 }
 
 /// For `parts.Select(float.Parse)` and `Array.ConvertAll(parts, float.Parse)`.
-fn parser_passed_to<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
-    let converts = matches!(call.name(), "Select" | "ConvertAll");
-    let parser = converts.then(|| call.arguments().last()?.value())??;
-    let parses = parser.is(Kind::MemberAccess)
-        && parser.name() == "Parse"
-        && has_fraction(&cx.type_of(parser.receiver()?));
-    (parses && !is_set_by_project(cx)).then(|| misreading(parser, parser))
+fn parser_passed_to<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    let parser = call
+        .arguments()
+        .last()?
+        .value()?
+        .view::<MemberAccess>()
+        .filter(|it| it.name() == "Parse")?;
+    let texts = call.argument(0).filter(|&it| it != parser.node).or(call.receiver())?;
+    has_fraction(&cx.type_of(parser.receiver))
+        .then(|| misreading(cx, parser.node, parser.node, texts))?
 }
 
-fn misreading<'a>(site: Node<'a>, parser: Node<'a>) -> Fault<'a> {
+fn text_in_own_culture<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Node<'a>> {
+    let text = parsed_text(cx, call)?;
+    let is_style = |it| cx.type_of(it).is("System.Globalization.NumberStyles");
+    let mut others = call.arguments().skip(1).filter_map(Node::value);
+    others.all(|it| is_style(it) || it.is_written()).then_some(text)
+}
+
+fn misreading<'a>(
+    cx: &Context<'a>,
+    site: Node<'a>,
+    parser: Node<'a>,
+    text: Node<'a>,
+) -> Option<Fault<'a>> {
+    let origins = cx.trace(text, |it| whole_text(cx, it));
+    let data =
+        origins.iter().find(|it| cx.has_trait(it.node, Traits::READS_DATA) || is_xml(cx, it.node));
+    if data.is_none() && origins.iter().any(|it| is_in_own_culture(cx, it.node))
+        || is_set_by_project(cx)
+    {
+        return None;
+    }
     let message = format!(
         "`{}` reads the number in the device's culture, and misreads \"1.5\" where the decimal mark is a comma.",
         excerpt(parser)
     );
-    Fault::new(
+    let fault = Fault::new(
         site,
         message,
         "Pass `CultureInfo.InvariantCulture`, here and where the text is written.",
-    )
-}
-
-/// The string that a call turns into a number with a fraction, without being told a culture.
-fn parsed_text<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Node<'a>> {
-    let (text, most_arguments) = match call.name() {
-        "Parse" | "TryParse" if has_fraction(&cx.type_of(call.receiver()?)) => {
-            (call.argument(0)?, 2)
-        }
-        "ToSingle" | "ToDouble" | "ToDecimal"
-            if cx.type_of(call.receiver()?).is("System.Convert") =>
-        {
-            (call.argument(0).filter(|&it| cx.type_of(it).is("string"))?, 1)
-        }
-        _ => return None,
+    );
+    let mut calls = site.type_declaration()?.views::<Invocation>().map(|it| it.node);
+    let mut is_own_file = |data: Node<'a>| {
+        !is_xml(cx, data)
+            && calls
+                .any(|it| cx.has_trait(it, Traits::SENDS_TEXT) && cx.has_trait(it, Traits::DISK))
     };
-    let is_style = |it| cx.type_of(it).is("System.Globalization.NumberStyles");
-    let may_be_culture = call.name() == "Parse" && call.argument(1).is_some_and(|it| !is_style(it));
-    (call.arguments().count() <= most_arguments && !may_be_culture && !is_given_a_culture(cx, call))
-        .then_some(text)
+    Some(match data.filter(|it| !is_own_file(it.node)) {
+        Some(data) => fault
+            .with_evidence(data.node, "The text comes from here, and is the same on every device."),
+        None => fault.lowered_to(Severity::Minor),
+    })
 }
 
-/// From a text field, or the parameter of a handler that is named after one.
-fn is_typed_in<'a>(cx: &Context<'a>, text: Node<'a>) -> bool {
-    let is_widget_text = |it: Node<'a>| {
-        it.name().eq_ignore_ascii_case("text")
-            && it.receiver().is_some_and(|it| {
-                !cx.type_of(it).is("UnityEngine.TextAsset")
-                    && it.name() != "downloadHandler"
-                    && !cx.type_of(it).is("UnityEngine.WWW")
-            })
-            || matches!(it.name(), "TextField" | "newValue")
-            || it.name().to_lowercase().contains("textbox")
+/// Goes back from a piece of text to what it was cut from.
+fn whole_text<'a>(cx: &Context<'a>, piece: Node<'a>) -> Follow<'a> {
+    let cuts = |receiver: &Node<'a>| {
+        piece.is(Kind::ElementAccess)
+            || piece.is(Kind::Invocation)
+                && cx.has_trait(piece, Traits::PURE)
+                && !has_fraction(&cx.type_of(*receiver))
     };
-    let is_handled = matches!(cx.symbol(text), Symbol::Local(it) if it.is(Kind::Parameter))
-        && text.member_declaration().is_some_and(|it| {
-            has_word(it.name(), &INPUT_WORDS)
-                || it.name().starts_with("On") && it.name().contains("Changed")
-        });
-    is_handled || text.descendants().any(is_widget_text)
+    match piece.receiver().filter(cuts).or(piece.view::<Foreach>().map(|it| it.collection)) {
+        _ if is_xml(cx, piece) || is_in_own_culture(cx, piece) => Follow::Stop,
+        Some(whole) if matches!(cx.symbol(whole), Symbol::Type(_)) => {
+            Follow::Into(Vec::from_iter(piece.argument(0)))
+        }
+        Some(whole) => Follow::Into(vec![whole]),
+        None => Follow::On,
+    }
 }
 
-/// `float.Parse(x.ToString("F1"))` writes and reads in the same culture.
-fn is_round_trip<'a>(cx: &Context<'a>, text: Node<'a>) -> bool {
-    text.name() == "ToString"
-        && text
-            .receiver()
-            .is_some_and(|it| has_fraction(&cx.type_of(it)) || cx.type_of(it).is("object"))
-        && !is_given_a_culture(cx, text)
+/// Typed by the player, or written by this same device.
+fn is_in_own_culture<'a>(cx: &Context<'a>, text: Node<'a>) -> bool {
+    let receiver = text.receiver().map(|it| cx.type_of(it));
+    let is_widget = |ty: &Type<'a>| {
+        let is_editor_field = text.name().ends_with("TextField")
+            && ty.definition().is_some_and(|it| it.namespace() == "UnityEditor");
+        is_editor_field
+            || ty.definition().is_some_and(|it| it.namespace() == "UnityEngine.UIElements")
+    };
+    let is_formatted = text.name() == "ToString"
+        && receiver.as_ref().is_some_and(|it| has_fraction(it) || it.is("object"))
+        && !is_given_a_culture(cx, text);
+    // Unity calls a handler of an input field with its text.
+    let is_handled = || {
+        let handler = text.parent().filter(|_| text.is(Kind::Parameter));
+        handler.is_some_and(|handler| {
+            let mut takers =
+                cx.calls_to(handler, EdgeKind::CALLBACK).into_iter().filter_map(|it| it.raise);
+            takers.any(|it| {
+                cx.has_trait(it, Traits::SHOWN_TEXT) || it.name() == "RegisterValueChangedCallback"
+            }) || cx.entries(handler).any(|it| matches!(it, Entry::Listener(..)))
+        })
+    };
+    cx.has_trait(text, Traits::SHOWN_TEXT | Traits::STORES_ON_DEVICE)
+        || receiver.as_ref().is_some_and(is_widget)
+        || is_formatted
+        || is_handled()
 }
 
 fn invariant<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Patch> {
@@ -181,9 +171,9 @@ mod tests {
             &RULE,
             Severity::Major,
             &[
-                "f = [|float.Parse(PlayerPrefs.GetString(s))|];",
-                "var parts = s.Split(','); print([|Convert.ToDouble(parts[0])|]);",
-                "print([|Double.Parse(s.Substring(1), System.Globalization.NumberStyles.Any)|]);",
+                "var parts = System.IO.File.ReadAllText(s).Split(','); print([|Convert.ToDouble(parts[0])|]);",
+                "foreach (var line in System.IO.File.ReadAllLines(s)) f = [|float.Parse(line.Trim())|];",
+                "print([|Double.Parse(Resources.Load<TextAsset>(s).text.Substring(1), System.Globalization.NumberStyles.Any)|]);",
             ],
         );
         each_flagged(&RULE, Severity::Minor, &["a = [|float.TryParse(s, out f)|];"]);
@@ -203,6 +193,9 @@ mod tests {
             &RULE,
             &[
                 "i = int.Parse(s); f = Convert.ToSingle(i); f = float.Parse(f.ToString(\"F1\"));",
+                "f = float.Parse(PlayerPrefs.GetString(s).Split(';')[0]);",
+                "f = float.Parse(new UnityEngine.UIElements.TextField().value);",
+                "GetComponent<UnityEngine.UI.InputField>().onEndEdit.AddListener(text => f = float.Parse(text));",
                 "f = float.Parse(GetComponent<UnityEngine.UI.InputField>().text);",
                 "f = float.Parse(s, System.Globalization.CultureInfo.CurrentCulture);",
                 "System.Globalization.CultureInfo.DefaultThreadCurrentCulture = System.Globalization.CultureInfo.InvariantCulture; f = float.Parse(s);",

@@ -1,5 +1,6 @@
 use crate::prelude::*;
-use linesman_csharp::{Member, Modifiers};
+use linesman_csharp::{MemberKind, Modifiers, Type};
+use linesman_unity::Traits;
 
 pub(super) static RULE: Rule = Rule {
     id: "discarded-result",
@@ -14,101 +15,36 @@ pub(super) static RULE: Rule = Rule {
         nothing: they return a new value. As a statement of their own they do no work, and the
         variable keeps what it had. An exception that is made without `throw` is lost in the same way.
 
-        Calls with `ref` or `out` arguments, and calls that are there to throw, are not reported.",
+        Scope: A call with `ref` or `out` arguments, one in a test and one that a `try` is there for
+        are not reported. A lookup or a question whose answer is dropped is minor.",
     flagged_example: "
         float health;
         void Heal() { Mathf.Clamp(health, 0, 100); }",
     clean_example: "
         float health;
         void Heal() { health = Mathf.Clamp(health, 0, 100); }",
-    check: Check::Nodes(&[Kind::ExpressionStatement], check),
+    check: on!(check),
 };
 
-/// No method of these that returns a value changes anything.
-const PURE_TYPES: [&str; 19] = [
-    "System.String",
-    "System.Math",
-    "System.MathF",
-    "System.DateTime",
-    "System.DateTimeOffset",
-    "System.TimeSpan",
-    "System.Linq.Enumerable",
-    "System.IO.Path",
-    "UnityEngine.Mathf",
-    "UnityEngine.Vector2",
-    "UnityEngine.Vector3",
-    "UnityEngine.Vector4",
-    "UnityEngine.Vector2Int",
-    "UnityEngine.Vector3Int",
-    "UnityEngine.Quaternion",
-    "UnityEngine.Color",
-    "UnityEngine.Matrix4x4",
-    "UnityEngine.Rect",
-    "Unity.Mathematics.math",
-];
-const PURE_METHODS: [&str; 8] = [
-    "UnityEngine.Transform.TransformPoint",
-    "UnityEngine.Transform.TransformDirection",
-    "UnityEngine.Transform.InverseTransformPoint",
-    "UnityEngine.Transform.InverseTransformDirection",
-    "System.Text.RegularExpressions.Regex.Replace",
-    "System.Collections.Generic.List.Contains",
-    "System.Collections.Generic.List.ToArray",
-    "System.Object.Equals",
-];
-/// These run a query, whose lambdas may have effects, or are called to see whether they throw.
-const RUN_FOR_EFFECT: [&str; 19] = [
-    "ToList",
-    "ToArray",
-    "ToDictionary",
-    "Count",
-    "Any",
-    "All",
-    "First",
-    "FirstOrDefault",
-    "Last",
-    "LastOrDefault",
-    "Single",
-    "Aggregate",
-    "Sum",
-    "Parse",
-    "ParseExact",
-    "Intern",
-    "GetFullPath",
-    "GetTempFileName",
-    "GetHashCode",
-];
-
-fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Fault<'a>> {
-    let value = statement.value()?;
+fn check<'a>(cx: &Context<'a>, statement: ExpressionStatement<'a>) -> Option<Fault<'a>> {
+    let value = statement.expression;
     if value.is(Kind::New) && cx.type_of(value).derives_from("System.Exception") {
         let patch = Patch::new(Safety::Review, "Throw it").insert(statement.span().start, "throw ");
         let message = "This exception is made and never thrown, so the code goes on.";
         return Some(Fault::new(value, message, "Put `throw` before it.").with_fix(patch));
     }
-    let call = value.value().filter(|_| value.is(Kind::ConditionalAccess)).unwrap_or(value);
-    let writes = |it: Node<'a>| it.modifiers().intersects(Modifiers::REF | Modifiers::OUT);
-    if !call.is(Kind::Invocation) || call.receiver().is_none() || call.arguments().any(writes) {
-        return None;
-    }
-    let symbol = cx.symbol(call);
-    let method =
-        *symbol.members().first().filter(|_| symbol.members().iter().all(|&it| is_pure(it)))?;
-    let is_on_a_list = || {
-        call.arguments().count() == 0
-            && call
-                .receiver()
-                .is_some_and(|it| cx.type_of(it).is("System.Collections.Generic.List"))
+    let call = value.view::<ConditionalAccess>().map_or(value, |it| it.access);
+    let method = cx.has_trait(call, Traits::PURE).then(|| cx.used_member(call))??;
+    let result = cx.type_of(call);
+    // A query that is only built runs none of its lambdas. One in a variable may be run for them.
+    let is_query = |ty: &Type<'a>| {
+        ty.is("System.Collections.Generic.IEnumerable") || ty.is("System.Linq.IOrderedEnumerable")
     };
-    let is_expected_to_throw = statement.ancestors().take(3).any(|it| {
-        matches!(it.kind(), Kind::Try)
-            && statement.next_sibling().is_none()
-            && RUN_FOR_EFFECT.contains(&call.name())
-            || it.is(Kind::Lambda)
-                && it.ancestors().nth(1).is_some_and(|it| it.name().contains("Throw"))
-    });
-    if RUN_FOR_EFFECT.contains(&method.name()) && !is_on_a_list() && !ends_a_sort(call)
-        || is_expected_to_throw
+    let runs_query =
+        call.receiver().is_some_and(|it| !it.is(Kind::Invocation) && is_query(&cx.type_of(it)));
+    let is_probe = cx.project.is_test(call.file())
+        || statement.enclosing::<Try>().is_some_and(|it| it.body.statements().eq([statement.node]));
+    if method.ty().is("void") || is_probe || !is_query(&result) && (runs_query || !cx.is_pure(call))
     {
         return None;
     }
@@ -122,33 +58,23 @@ fn check<'a>(cx: &Context<'a>, statement: Node<'a>) -> Option<Fault<'a>> {
         let is_variable = match cx.symbol(it) {
             Symbol::Local(local) => !local.is(Kind::Foreach) && cx.constant(it).is_none(),
             Symbol::Member(field) => {
-                field.kind() == linesman_csharp::MemberKind::Field
+                field.kind() == MemberKind::Field
                     && !field.modifiers().intersects(Modifiers::READONLY | Modifiers::CONST)
             }
             _ => false,
         };
-        it.is(Kind::Name) && is_variable && cx.type_of(it) == cx.type_of(call)
+        it.is(Kind::Name) && is_variable && cx.type_of(it) == result
     };
-    Some(fault.with_fix(subject.filter(is_assignable).map(|it| {
+    let fault = fault.with_fix(subject.filter(is_assignable).map(|it| {
         Patch::new(Safety::Review, format!("Assign it to `{}`", it.text()))
             .insert(statement.span().start, format!("{} = ", it.text()))
-    })))
-}
-
-fn is_pure(method: Member<'_>) -> bool {
-    let owner = method.owner();
-    owner.in_library().is_some()
-        && !method.ty().is("void")
-        && (PURE_TYPES.iter().any(|it| owner.is(it)) || PURE_METHODS.iter().any(|it| method.is(it)))
-}
-
-/// `items.OrderBy(…).ToList()` looks as if it sorted in place.
-fn ends_a_sort(call: Node<'_>) -> bool {
-    let starts = ["OrderBy", "ThenBy", "Distinct", "Concat", "Append", "Reverse"];
-    matches!(call.name(), "ToList" | "ToArray")
-        && call.receiver().is_some_and(|it| {
-            it.is(Kind::Invocation) && starts.iter().any(|start| it.name().starts_with(start))
-        })
+    }));
+    // A new version of a value looks like a change of it. A lookup or a question is only idle.
+    let is_idle = result.is("bool")
+        || result.derives_from("UnityEngine.Object")
+        || !result.is_known()
+        || cx.has_trait(call, Traits::MAY_BE_NULL | Traits::MAIN_THREAD);
+    Some(if is_idle { fault.lowered_to(Severity::Minor) } else { fault })
 }
 
 #[cfg(test)]

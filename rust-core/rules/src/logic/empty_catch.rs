@@ -1,3 +1,5 @@
+use linesman_unity::Traits;
+
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -5,14 +7,14 @@ pub(super) static RULE: Rule = Rule {
     title: "An empty catch hides every error",
     category: Category::Correctness,
     severity: Severity::Minor,
-    default: true,
+    default: false,
     aliases: &[],
     fix: None,
     explanation: "
         A `catch` with nothing in it drops the exception without a trace, the ones that nobody
         expected included. The game then goes on in a broken state with an empty log.
 
-        A comment in or above the block, a specific exception type or a filter shows that it is
+        Scope: A comment in or above the block, a specific exception type or a filter shows that it is
         deliberate, and so does a `try` that only closes something.",
     flagged_example: "
         void Load(string json) { try { JsonUtility.FromJsonOverwrite(json, this); } catch { } }",
@@ -22,16 +24,13 @@ pub(super) static RULE: Rule = Rule {
             try { JsonUtility.FromJsonOverwrite(json, this); }
             catch (ArgumentException error) { Debug.LogException(error); }
         }",
-    check: Check::Nodes(&[Kind::Catch], check),
+    check: on!(check),
 };
 
-const CLEAN_UP: [&str; 8] =
-    ["Close", "Dispose", "Shutdown", "Abort", "Kill", "Delete", "Stop", "Cancel"];
-
-fn check<'a>(_: &Context<'a>, catch: Node<'a>) -> Option<Fault<'a>> {
-    let takes_all = catch.written_type().is_none_or(|it| it.name() == "Exception")
-        && catch.child(Role::When).is_none();
-    if catch.body()?.size() > 1 || !takes_all {
+fn check<'a>(cx: &Context<'a>, catch: Catch<'a>) -> Option<Fault<'a>> {
+    let takes_all =
+        catch.exception_type.is_none_or(|it| it.name() == "Exception") && catch.filter.is_none();
+    if catch.body.size() > 1 || !takes_all {
         return None;
     }
     let (script, attempt) = (catch.script(), catch.parent()?.body()?);
@@ -47,7 +46,10 @@ fn check<'a>(_: &Context<'a>, catch: Node<'a>) -> Option<Fault<'a>> {
         .descendants()
         .filter(|it| it.is(Kind::Invocation) && it.role() != Role::Target)
         .peekable();
-    let only_cleans_up = calls.peek().is_some() && calls.all(|it| CLEAN_UP.contains(&it.name()));
+    let only_cleans_up = calls.peek().is_some()
+        && calls.all(|it| {
+            cx.releases(it) || it.name() == "Delete" && cx.has_trait(it, Traits::WRITES_FILE)
+        });
     (!has_any(script.comments()) && !has_any(script.directives()) && !only_cleans_up).then(|| {
         Fault::new(
             catch,

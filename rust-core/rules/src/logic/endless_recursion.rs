@@ -1,5 +1,5 @@
 use crate::prelude::*;
-use linesman_csharp::{FlowGraph, Step};
+use linesman_analysis::{EdgeKind, Start, Step};
 
 pub(super) static RULE: Rule = Rule {
     id: "endless-recursion",
@@ -20,96 +20,83 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         int health;
         public int Health => health;",
-    check: Check::Nodes(&[Kind::Method, Kind::Property, Kind::Accessor, Kind::OperatorDeclaration], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, function: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, function: Function<'a>) -> Option<Fault<'a>> {
     if function.is(Kind::OperatorDeclaration) {
         return compares_by_itself(cx, function);
     }
-    let (body, declaration) = (function.body()?, function.member_declaration()?);
-    let mentions = cx.names_in(body, declaration.name());
-    let mut own = mentions.filter(|it| {
-        it.receiver().is_none_or(|it| {
-            it.is(Kind::This) || it.name() == declaration.parent().map_or("", Node::name)
-        })
-    });
-    let first = own.next()?;
-    let member = cx.program().enclosing_member(function)?;
-    let runs_itself = |&mention: &Node<'a>| {
-        let is_whole_write = mention.is_written()
-            && mention.parent().is_some_and(|it| it.operator() == Operator::Assign);
-        let fits = match (function.kind(), function.name()) {
-            (Kind::Method, _) => {
-                mention.invocation().is_some_and(|it| repeats_arguments(cx, function, it))
-            }
-            (Kind::Accessor, "get") | (Kind::Property, _) => !is_whole_write,
-            _ => mention.is_written(),
-        };
-        fits && mention.function() == Some(function)
-            && cx.member(mention) == Some(member)
-            && !only_names(cx, mention)
+    let declaration = function
+        .member_declaration()
+        .filter(|it| matches!(it.kind(), Kind::Method | Kind::Property))?;
+    let class = declaration.parent()?.name();
+    let is_own =
+        |it: &Node<'a>| it.receiver().is_none_or(|it| it.is(Kind::This) || it.name() == class);
+    let runs_itself = |mention: Node<'a>| {
+        let site = mention.invocation().filter(|_| function.is(Kind::Method)).unwrap_or(mention);
+        let is_same =
+            cx.calls_at(site, EdgeKind::PLAIN).iter().any(|it| it.callee == function.node);
+        let fits = !function.is(Kind::Method) || repeats_arguments(cx, function.node, site);
+        (is_same && fits && !only_names(cx, mention)).then_some(site)
     };
-    let calls: Vec<_> = [first].into_iter().chain(own).filter(runs_itself).collect();
-    let &call = calls.first()?;
-    if function.is_iterator() || function.script().has_conditions_in(function.span()) {
-        return None;
-    }
-    let recurses = |step: Step<'a>| match step {
-        Step::Code(code) => calls.iter().any(|&it| {
-            code.contains(it) && it.guards().iter().all(|guard| !code.contains(guard.owner))
-        }),
-        _ => false,
+    let calls = Vec::from_iter(
+        cx.names_in(function.body, declaration.name()).filter(is_own).filter_map(runs_itself),
+    );
+    let &call =
+        calls.iter().find(|&&it| it.function() == Some(function.node) && !cx.is_unreachable(it))?;
+    let is_getter =
+        function.is(Kind::Property) || function.is(Kind::Accessor) && function.name() == "get";
+    let recurses = |step: Step<'a>| {
+        step.node().is_some_and(|it| calls.contains(&it)) || is_getter && step == Step::Throw
     };
     // An `async` method that waits first is a loop.
-    let ends = |step: Step<'a>| {
-        matches!(step, Step::Return | Step::Throw) || step.nodes().any(|it| it.is(Kind::Await))
-    };
-    let is_self_read =
-        function.is(Kind::Property) || function.name() == "get" && function.is(Kind::Accessor);
-    let graph = FlowGraph::of(function)?;
-    let escapes = graph
-        .path_from_entry(|step| ends(step) && !(is_self_read && step == Step::Throw), recurses);
-    if escapes.is_some() || graph.path_from_entry(recurses, |_| false).is_none() {
+    if function.is_iterator()
+        || function.script().has_conditions_in(function.span())
+        || !cx.always_reaches(Start::Entry(function.node), recurses, Step::is_pause)
+    {
         return None;
     }
     let message =
-        format!("`{}` calls itself on every path, until the stack overflows.", member.name());
+        format!("`{}` calls itself on every path, until the stack overflows.", declaration.name());
     let suggestion = match function.kind() {
         Kind::Method => "Call the overload or the `base.` method that was meant.",
         _ => "Use the field behind the property.",
     };
-    Some(Fault::new(call.invocation().unwrap_or(call), message, suggestion))
+    Some(Fault::new(call, message, suggestion))
 }
 
-fn compares_by_itself<'a>(cx: &Context<'a>, operator: Node<'a>) -> Option<Fault<'a>> {
-    let member =
-        cx.program().enclosing_member(operator).filter(|it| matches!(it.name(), "==" | "!="))?;
+fn compares_by_itself<'a>(cx: &Context<'a>, operator: Function<'a>) -> Option<Fault<'a>> {
+    let member = cx
+        .program()
+        .enclosing_member(operator.node)
+        .filter(|it| matches!(it.name(), "==" | "!="))?;
     let ty = member.owner().as_type();
     let is_own = |it: Node<'a>| it.is(Kind::Null) || cx.type_of(it) == ty;
-    let test = operator.body()?.own_descendants().find(|it| {
-        it.is(Kind::Binary) && it.operator().token() == member.name() && it.children().all(is_own)
-    })?;
+    let test = operator
+        .body
+        .own_views::<Binary>()
+        .find(|it| it.operator.token() == member.name() && it.children().all(is_own))?;
     let is_only_one = member.owner().members_named(member.name()).count() == 1;
     (is_only_one
         && member.parameters().all(|it| it.ty == ty)
         && !ty.is_value_type()
-        && test.guards().is_empty())
+        && cx.guards(test.node).is_empty())
     .then(|| {
-        let message =
-            format!("`{}` calls this same operator, until the stack overflows.", excerpt(test));
+        let message = format!(
+            "`{}` calls this same operator, until the stack overflows.",
+            excerpt(test.node)
+        );
         Fault::new(test, message, "Use `ReferenceEquals` or `is null`.")
     })
 }
 
-/// In `nameof`, in another object's initializer, or as the type in `Color Color => Color.red`.
+/// In another object's initializer, or as the type in `Color Color => Color.red`.
 fn only_names<'a>(cx: &Context<'a>, mention: Node<'a>) -> bool {
     let is_initialized = mention.ancestors().nth(1).is_some_and(|it| it.is(Kind::Initializer));
     let accessed = mention.parent().filter(|it| it.is(Kind::MemberAccess));
     let is_static = |it| cx.symbol(it).members().iter().all(|member| member.is_static());
-    cx.is_in_nameof(mention)
-        || is_initialized && mention.is_written()
-        || accessed.is_some_and(is_static)
+    is_initialized && mention.is_written() || accessed.is_some_and(is_static)
 }
 
 /// An argument of another or an unknown type may pick an overload that we cannot see.
@@ -122,6 +109,8 @@ fn repeats_arguments<'a>(cx: &Context<'a>, method: Node<'a>, call: Node<'a>) -> 
     };
     let is_plain = method.children_of(Kind::ExplicitInterface).next().is_none();
     is_plain
+        && call.is(Kind::Invocation)
+        && cx.member(call).is_some()
         && call.arguments().count() == method.parameters().count()
         && call.type_arguments().map(Node::text).eq(method
             .children_of(Kind::TypeParameter)

@@ -1,7 +1,5 @@
-use linesman_csharp::{Modifiers, TypeDef, TypeKind};
-
-use super::nulls::{dereference, is_tested};
 use crate::prelude::*;
+use linesman_csharp::{Modifiers, TypeKind};
 
 pub(super) static RULE: Rule = Rule {
     id: "field-never-assigned",
@@ -15,82 +13,77 @@ pub(super) static RULE: Rule = Rule {
         A private field without `[SerializeField]` is not filled in by Unity. If no code assigns it
         either, it stays null or zero for good, and using a null one throws.
 
-        Fields with an attribute, such as `[Inject]`, fields of partial classes, and fields whose
+        Scope: Fields with an attribute, such as `[Inject]`, fields of partial classes, and fields whose
         name appears in a string may be set from outside and are not reported. It is minor unless
-        the field is used in a way that throws.",
+        code that can run uses the field in a way that throws.",
     flagged_example: "
         Rigidbody body;
         void Jump() => body.AddForce(Vector3.up);",
     clean_example: "
         [SerializeField] Rigidbody body;
         void Jump() => body.AddForce(Vector3.up);",
-    check: Check::Nodes(&[Kind::Declarator], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, declarator: Node<'a>) -> Option<Fault<'a>> {
-    let class = declarator.parent().filter(|it| it.is(Kind::Field))?.parent()?;
-    let is_open = declarator
+/// The weavers of UNET and of early Mirror create the fields of these types.
+const WOVEN: [&str; 2] = ["UnityEngine.Networking.SyncList", "Mirror.SyncObject"];
+
+fn check<'a>(cx: &Context<'a>, declarator: Declarator<'a>) -> Option<Fault<'a>> {
+    let class = declarator
+        .declaration
+        .parent_view::<ClassDeclaration>()
+        .filter(|_| declarator.is_field())?;
+    if declarator
         .modifiers()
-        .intersects(Modifiers::PUBLIC | Modifiers::PROTECTED | Modifiers::INTERNAL);
-    if is_open
-        || declarator.value().is_some()
+        .intersects(Modifiers::PUBLIC | Modifiers::PROTECTED | Modifiers::INTERNAL)
+        || declarator.initializer.is_some()
         || declarator.attributes().next().is_some()
-        || !class.is(Kind::Class)
         || class.modifiers().contains(Modifiers::PARTIAL)
     {
         return None;
     }
-    let name = declarator.name();
+    let (name, file) = (declarator.name(), declarator.file());
     // In each configuration, since only one may assign it.
-    let mentions =
-        || cx.program().roots(declarator.file()).flat_map(|root| cx.names_in(root, name));
-    let is_shadow = |it: Node<'a>| matches!(cx.symbol(it), Symbol::Local(_));
-    if mentions().any(|it| is_handed_out(it) && !is_shadow(it)) {
+    let mentions = || cx.program().roots(file).flat_map(|root| cx.names_in(root, name));
+    if mentions().any(|it| is_handed_out(it) && !matches!(cx.symbol(it), Symbol::Local(_))) {
         return None;
     }
-    let field = cx.member(declarator)?;
-    let reads: Vec<_> =
-        mentions().filter(|&it| cx.may_refer_to(it, field) && !cx.is_in_nameof(it)).collect();
+    let field = cx.member(declarator.node)?;
+    let reads = Vec::from_iter(mentions().filter(|&it| cx.may_refer_to(it, field)));
     let ty = field.ty();
     let is_simple =
         ty.is_integer() || ty.is_floating_point() || ty.is("bool") || ty.is_kind(TypeKind::Enum);
     let may_be_struct =
         !is_simple && (ty.is_value_type() || !ty.is_known() || ty.is_type_parameter());
-    let has_layout = class.attributes().any(|it| {
-        ["Layout", "Contract", "Json", "Pack"].iter().any(|word| it.name().contains(word))
-    });
-    // The weavers of UNET and of early Mirror create a behaviour's `SyncList`s and their kin.
-    let is_woven = || {
-        let classes = ty.definition().into_iter().flat_map(TypeDef::self_and_base_classes);
-        let written =
-            classes.flat_map(TypeDef::declarations).flat_map(|it| it.children_in(Role::Base));
-        written.chain(declarator.parent().and_then(Node::written_type)).any(|it| {
-            ["SyncList", "SyncDictionary", "SyncHashSet"]
-                .iter()
-                .any(|name| it.name().starts_with(name))
+    // An attribute that is not Unity's may be a serializer's.
+    let is_foreign = |attribute: Node<'a>| {
+        let ty = cx.type_of(attribute).definition();
+        ty.is_none_or(|it| !it.namespace().starts_with("Unity") && it.namespace() != "System")
+    };
+    let is_for_reflection = |text: Node<'a>| {
+        let user = text.ancestors().nth(1).filter(|_| text.is(Kind::String));
+        user.is_some_and(|it| {
+            it.file() == file || it.is(Kind::Attribute) || cx.refers_to(it, "System.Type.GetField")
         })
     };
     if reads.is_empty()
-        || has_layout
-        || is_woven()
+        || class.attributes().any(is_foreign)
+        || WOVEN.iter().any(|it| ty.derives_from(it))
         || may_be_struct && reads.iter().any(|it| it.role() == Role::Target)
         || field.owner().has_syntax_error()
-        || cx.has_uncompiled_mention(declarator.file(), name)
-        || mentions().any(|it| cx.is_in_nameof(it))
-        || cx.mentions(name).any(|it| {
-            it.is(Kind::String)
-                && it.ancestors().take(2).any(|it| {
-                    it.name().contains("Field")
-                        || it.is(Kind::Attribute)
-                        || it.file() == declarator.file()
-                })
-        })
-        || cx.names_in(class, "GetFields").next().is_some()
+        || cx.has_uncompiled_mention(file, name)
+        || reads.iter().any(|&it| cx.is_in_nameof(it))
+        || cx.mentions(name).any(is_for_reflection)
+        || cx.names_in(class.node, "GetFields").next().is_some()
     {
         return None;
     }
-    let is_optional = reads.iter().any(|&it| is_tested(it));
-    let throws = reads.iter().find_map(|&it| dereference(cx, it)).filter(|_| !is_optional);
+    let is_optional = reads.iter().any(|&it| cx.is_null_tested(it));
+    let throws = reads
+        .iter()
+        .filter_map(|&it| cx.dereference(it))
+        .find(|&it| !cx.is_unreached(it))
+        .filter(|_| !is_optional);
     let value = if ty.is_value_type() || !ty.is_known() {
         "keeps its default value"
     } else {
@@ -131,9 +124,11 @@ mod tests {
     fn fields_that_stay_empty() {
         let found = flagged(
             &RULE,
-            "List<int> [|all|]; float [|speed|]; void M(float speed) { speed = this.speed; all.Add(1); }",
+            "List<int> [|all|]; float [|speed|]; void OnJointBreak(float speed) { speed = this.speed; all.Add(1); }",
         );
         assert_eq!([found[0].severity, found[1].severity], [Severity::Major, Severity::Minor]);
+        let unused = flagged(&RULE, "List<int> [|all|]; void M() => all.Add(1);");
+        assert_eq!(unused[0].severity, Severity::Minor);
     }
 
     #[test]
@@ -141,7 +136,7 @@ mod tests {
         for case in [
             "[UnknownInject] Transform t; public Transform u; Transform unused; void M() => t.SetParent(u);",
             "Transform t; void M() { TryGetComponent(out t); t.Rotate(0, 0, 0); }",
-            "class SyncList<T> : List<T> { } class Wheels : SyncList<int> { } Wheels all; void M() => all.Clear();",
+            "namespace Mirror { interface SyncObject { } class Wheels : List<int>, SyncObject { } class A { Wheels all; void M() => all.Clear(); } }",
             "Vector3 v; void M() { v.x = 1; print(v); }",
             "int n; ref int N => ref n;",
             "string s; void M() { GetType().GetField(\"s\").SetValue(this, 1); print(s.Length); }",

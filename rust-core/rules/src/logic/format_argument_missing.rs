@@ -13,10 +13,12 @@ pub(super) static RULE: Rule = Rule {
         has a `{1}` and only one value is given. That is often in the code that reports an error, which
         is seldom run.
 
-        `Debug.Log` fills in nothing, and prints `{0}` as it stands. That is minor.",
+        `Debug.Log` fills in nothing, and prints `{0}` as it stands.
+
+        Scope: The case of `Debug.Log` is minor.",
     flagged_example: "string Describe(int hits) => string.Format(\"{0} of {1}\", hits);",
     clean_example: "string Describe(int hits) => string.Format(\"{0} of {1}\", hits, 10);",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
 const FORMATTERS: [&str; 5] = [
@@ -29,8 +31,8 @@ const FORMATTERS: [&str; 5] = [
 const PLAIN_LOGS: [&str; 3] =
     ["UnityEngine.Debug.Log", "UnityEngine.Debug.LogWarning", "UnityEngine.Debug.LogError"];
 
-fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
-    let is_one_of = |names: &[&str]| names.iter().any(|it| cx.refers_to(call, it));
+fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    let is_one_of = |names: &[&str]| names.iter().any(|it| cx.refers_to(call.node, it));
     let formats = is_one_of(&FORMATTERS);
     if !formats && !is_one_of(&PLAIN_LOGS) {
         return None;

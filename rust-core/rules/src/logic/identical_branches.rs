@@ -1,3 +1,4 @@
+use super::conditions::Condition;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -12,28 +13,28 @@ pub(super) static RULE: Rule = Rule {
         When the code under `if` and under `else` is the same, or both sides of `?:` are, the
         condition decides nothing. One branch was copied and not changed, or the test is left over.
 
-        Branches that differ in a comment or under an `#if` are taken to be deliberate.",
+        Scope: Branches that differ in a comment or under an `#if` are taken to be deliberate.",
     flagged_example: "float Step(bool left, float speed) => left ? speed : speed;",
     clean_example: "float Step(bool left, float speed) => left ? -speed : speed;",
-    check: Check::Nodes(&[Kind::If, Kind::Conditional], check),
+    check: on!(check),
 };
 
-fn check<'a>(_: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
-    let (then, otherwise) = (content(node.child(Role::Then)?), content(node.child(Role::Else)?));
+fn check<'a>(_: &Context<'a>, condition: Condition<'a>) -> Option<Fault<'a>> {
+    let (branches, node) =
+        ([condition.branch(true)?, condition.branch(false)?], condition.0.parent()?);
+    let [then, otherwise] = branches.map(content);
     // The last test of a chain often names a case that the default also covers.
     let names_a_case = node.role() == Role::Else;
     if !then.is_same_code(otherwise) || then.is(Kind::Block) && then.size() == 1 || names_a_case {
         return None;
     }
-    let [first, second] = [Role::Then, Role::Else].map(|role| {
-        let text = node.child(role).map_or("", Node::text);
-        text.replace(|it: char| it.is_whitespace() || "{}()".contains(it), "")
-    });
+    let [first, second] = branches
+        .map(|it| it.text().replace(|it: char| it.is_whitespace() || "{}()".contains(it), ""));
     if first != second || node.script().has_conditions_in(node.span()) {
         return None;
     }
     let message =
-        format!("The result is the same whether or not `{}` holds.", excerpt(node.condition()?));
+        format!("The result is the same whether or not `{}` holds.", excerpt(condition.0));
     let fault = Fault::new(
         otherwise,
         message,

@@ -1,4 +1,6 @@
-use super::conditions::{is_asserted, is_steady, operands};
+use linesman_unity::Traits;
+
+use super::conditions::{is_asserted, operands};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -13,103 +15,86 @@ pub(super) static RULE: Rule = Rule {
         `a.x == a.x`, `left && left` and `Distance(a, a)` compare a value with itself. One side was
         copied and was meant to name something else.
 
-        `x != x` on a float is a test for NaN, and is not reported. A repeat in a long list of
+        Scope: `x != x` on a float is a test for NaN, and is not reported. A repeat in a long list of
         alternatives is minor.",
     flagged_example: "bool SameCell(Vector2Int a, Vector2Int b) => a.x == b.x && a.y == a.y;",
     clean_example: "bool SameCell(Vector2Int a, Vector2Int b) => a.x == b.x && a.y == b.y;",
-    check: Check::Nodes(&[Kind::Binary, Kind::Invocation], check),
+    check: on!(check_operator, check_call),
 };
 
-/// Methods whose first two arguments are pointless when they are the same.
-const PAIRWISE: [&str; 13] = [
-    "Min",
-    "Max",
-    "Distance",
-    "Angle",
-    "SignedAngle",
-    "Cross",
-    "Lerp",
-    "Slerp",
-    "MoveTowards",
-    "Approximately",
-    "Equals",
-    "ReferenceEquals",
-    "Compare",
-];
-
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
+fn check_operator<'a>(cx: &Context<'a>, pair: Binary<'a>) -> Option<Fault<'a>> {
     use Operator as O;
-    let (first, second) = match node.operator() {
-        O::And | O::Or | O::BitAnd | O::BitOr => return repeat_in_chain(cx, node),
+    match pair.operator {
+        O::And | O::Or | O::BitAnd | O::BitOr => repeat_in_chain(cx, pair),
         O::Subtract | O::Divide | O::Remainder | O::BitXor | O::Coalesce => {
-            (node.left()?, node.right()?)
+            twice(cx, pair.node, pair.left, pair.right)
         }
-        operator if operator.is_comparison() => (node.left()?, node.right()?),
-        O::None => paired_arguments(node)?,
-        _ => return None,
-    };
-    if !first.is_same_code(second) || !is_variable(cx, first) || is_asserted(node) {
-        return None;
+        O::Equal | O::NotEqual if pair.left.is_same_code(pair.right) && is_nan_test(cx, pair) => {
+            None
+        }
+        operator => {
+            operator.is_comparison().then(|| twice(cx, pair.node, pair.left, pair.right))?
+        }
     }
-    let ty = cx.type_of(first).without_nullable();
+}
+
+fn check_call<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    match (call.argument(0)?, call.argument(1)) {
+        (other, None) if matches!(call.name(), "Equals" | "CompareTo") => {
+            twice(cx, call.node, call.receiver()?, other)
+        }
+        (first, second) => twice(cx, call.node, first, second?)
+            .filter(|_| cx.has_trait(call.node, Traits::PAIRWISE)),
+    }
+}
+
+fn twice<'a>(
+    cx: &Context<'a>,
+    whole: Node<'a>,
+    first: Node<'a>,
+    second: Node<'a>,
+) -> Option<Fault<'a>> {
+    (first.is_same_code(second)
+        && cx.constant(first).is_none()
+        && cx.is_steady(first)
+        && !is_asserted(cx, whole))
+    .then(|| {
+        let message = format!("`{}` has `{}` on both sides.", excerpt(whole), excerpt(first));
+        Fault::new(whole, message, "Change one side to the value that was meant.")
+    })
+}
+
+fn is_nan_test<'a>(cx: &Context<'a>, test: Binary<'a>) -> bool {
+    let ty = cx.type_of(test.left).without_nullable();
     let is_own_number = ty.is_value_type()
         && ty
             .definition()
             .is_some_and(|it| it.in_library().is_none() && it.members_named("==").next().is_some());
-    let may_be_nan =
-        ty.is_floating_point() || is_own_number || !ty.is_known() || ty.is_type_parameter();
-    let stands_alone = || node.parent().is_none_or(|it| !compares_pairs(it));
-    let is_nan_test =
-        matches!(node.operator(), O::Equal | O::NotEqual) && may_be_nan && stands_alone();
-    let is_projects = || cx.member(node).is_none_or(|it| it.owner().in_library().is_none());
-    if is_nan_test
-        || node.is(Kind::Invocation)
-            && !matches!(node.name(), "Equals" | "CompareTo")
-            && is_projects()
-    {
+    // `a.x == b.x && …` compares two things, so its other tests are not about NaN.
+    let mut beside = test.parent().into_iter().flat_map(Node::child_views::<Binary>);
+    (ty.is_floating_point() || is_own_number || !ty.is_known() || ty.is_type_parameter())
+        && !beside.any(|it| {
+            !it.left.name().is_empty()
+                && it.left.name() == it.right.name()
+                && !it.left.is_same_code(it.right)
+        })
+}
+
+fn repeat_in_chain<'a>(cx: &Context<'a>, chain: Binary<'a>) -> Option<Fault<'a>> {
+    if chain.parent_view::<Binary>().is_some_and(|it| it.operator == chain.operator) {
         return None;
     }
-    let message = format!("`{}` has `{}` on both sides.", excerpt(node), excerpt(first));
-    Some(Fault::new(node, message, "Change one side to the value that was meant."))
-}
-
-/// `a.x == b.x && …` compares two things, so its other tests are not about NaN.
-fn compares_pairs(chain: Node<'_>) -> bool {
-    let mut tests = chain.children().filter_map(|it| it.left().zip(it.right()));
-    tests.any(|(left, right)| {
-        !left.name().is_empty() && left.name() == right.name() && !left.is_same_code(right)
-    })
-}
-
-fn paired_arguments(call: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
-    match (call.name(), call.argument(1)) {
-        ("Equals" | "CompareTo", None) => call.receiver().zip(call.argument(0)),
-        (name, second) if PAIRWISE.contains(&name) => call.argument(0).zip(second),
-        _ => None,
-    }
-}
-
-fn is_variable<'a>(cx: &Context<'a>, value: Node<'a>) -> bool {
-    is_steady(value) && cx.constant(value).is_none()
-}
-
-fn repeat_in_chain<'a>(cx: &Context<'a>, chain: Node<'a>) -> Option<Fault<'a>> {
-    if chain.parent().is_some_and(|it| it.is(Kind::Binary) && it.operator() == chain.operator()) {
-        return None;
-    }
-    let all = operands(chain, chain.operator());
+    let all = operands(chain.node, chain.operator);
     let (first, repeat) = all.iter().enumerate().find_map(|(index, &operand)| {
         Some((*all[..index].iter().find(|it| it.is_same_code(operand))?, operand))
     })?;
-    if repeat.kind().is_literal()
-        || !is_steady(repeat)
-        || linesman_csharp::Semantics::may_change(cx, repeat, first, repeat) && !is_steady(chain)
+    if repeat.kind().is_literal() || !cx.is_steady(repeat) || !cx.stays_same(repeat, first, repeat)
     {
         return None;
     }
     let message = format!("`{}` is there twice, so the second adds nothing.", excerpt(repeat));
     let fault = Fault::new(repeat, message, "Change it to what was meant, or remove it.");
-    let is_list = all.len() > 3 || matches!(chain.operator(), Operator::BitAnd | Operator::BitOr);
+    let is_list = all.len() > 3 || matches!(chain.operator, Operator::BitAnd | Operator::BitOr);
     Some(if is_list { fault.lowered_to(Severity::Minor) } else { fault })
 }
 
@@ -138,7 +123,7 @@ mod tests {
                 "a = f != f; i = n * n + n + n + 1 / 1;",
                 "f = Random.value - Random.value; i = row[n++] - row[n++];",
                 "var e = all.GetEnumerator(); a = e.MoveNext() && e.MoveNext();",
-                "a = health > 0 && TryGetComponent(out target) && health > 0;",
+                "a = health > 0 && int.TryParse(s, out health) && health > 0;",
                 "Debug.Assert(s.Equals(s));",
             ],
         );

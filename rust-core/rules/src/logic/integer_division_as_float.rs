@@ -1,4 +1,6 @@
-use super::culture::has_word;
+use heck::ToSnakeCase;
+use linesman_unity::Traits;
+
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -14,22 +16,19 @@ pub(super) static RULE: Rule = Rule {
         maxHealth` is 0 until health is full, `1 / 2` is 0, and `Mathf.CeilToInt(count / size)` has
         nothing left to round.
 
-        Grid maths, with `i % width` near `i / width`, is not reported. Nor is halving a size, which
-        is off by half a unit at most. Scaling a size down, or dividing by another constant, is minor
-        unless the result is rounded or is clearly a fraction.",
+        Scope: It is reported when the result is a ratio of two variables, a share of 100 or 255, a
+        constant, or is rounded. Grid maths, with `i % width` near `i / width`, is not. A size that by
+        its names is only scaled down is minor.",
     flagged_example: "float Fraction(int health, int maxHealth) => health / maxHealth;",
     clean_example: "float Fraction(int health, int maxHealth) => (float)health / maxHealth;",
-    check: Check::Nodes(&[Kind::Binary], check),
+    check: on!(check),
 };
 
 const ROUNDINGS: [&str; 5] = ["Ceil", "CeilToInt", "Ceiling", "Round", "RoundToInt"];
 
-fn check<'a>(cx: &Context<'a>, division: Node<'a>) -> Option<Fault<'a>> {
-    if division.operator() != Operator::Divide {
-        return None;
-    }
-    let (top, bottom) = (division.left()?, division.right()?);
-    if bottom.is(Kind::Real) || !cx.type_of(division).is_integer() {
+fn check<'a>(cx: &Context<'a>, division: Binary<'a>) -> Option<Fault<'a>> {
+    let Binary { node: division, left: top, operator, right: bottom } = division;
+    if operator != Operator::Divide || bottom.is(Kind::Real) || !cx.type_of(division).is_integer() {
         return None;
     }
     let [dividend, divisor] = [top, bottom].map(|it| cx.constant(it).and_then(|it| it.as_int()));
@@ -37,7 +36,7 @@ fn check<'a>(cx: &Context<'a>, division: Node<'a>) -> Option<Fault<'a>> {
         dividend.zip(divisor).is_some_and(|(top, bottom)| top.checked_rem(bottom) == Some(0));
     let whole = whole_term(cx, division)?;
     let call = whole.parent().filter(|it| it.is(Kind::Argument)).and_then(Node::parent);
-    let callee = call.map_or("", Node::name);
+    let callee = call.filter(|&it| cx.has_trait(it, Traits::PURE)).map_or("", Node::name);
     let is_rounded = ROUNDINGS.contains(&callee) && whole == division;
     if is_exact
         || divisor == Some(1)
@@ -82,21 +81,23 @@ fn check<'a>(cx: &Context<'a>, division: Node<'a>) -> Option<Fault<'a>> {
     let is_fixed = dividend.is_some() && divisor.is_some();
     let is_ratio = !is_count
         && divisor.is_none()
-        && !is_scaled_down(top, bottom)
         && (dividend == Some(1) || whole == division && !call.is_some_and(|it| it.is(Kind::New)));
     let is_share = matches!(divisor, Some(100 | 255)) && !top.is(Kind::Binary) && whole == division;
-    Some(if is_fixed || is_rounded || is_ratio || is_share {
-        fault
-    } else {
-        fault.lowered_to(Severity::Minor)
-    })
+    if is_fixed || is_rounded || is_share || is_ratio && !is_scaled_down(top, bottom) {
+        return Some(fault);
+    }
+    let note = "By its names, this scales down a large number, and loses little.";
+    is_ratio.then(|| fault.lowered_by_guess(division, note))
 }
 
 /// By its names, the quotient is a large whole number, such as pixels or ticks, and no fraction of one.
 fn is_scaled_down(top: Node<'_>, bottom: Node<'_>) -> bool {
-    let is_size = |it: Node<'_>| has_word(it.name(), &["width", "height"]);
+    let has_word = |it: Node<'_>, words: &[&str]| {
+        it.name().to_snake_case().split('_').any(|it| words.contains(&it))
+    };
+    let is_size = |it| has_word(it, &["width", "height"]);
     is_size(top) && !is_size(bottom)
-        || has_word(bottom.name(), &["per", "divisor", "factor", "scale", "step"])
+        || has_word(bottom, &["per", "divisor", "factor", "scale", "step"])
 }
 
 /// The integer expression that the division is a part of. None where it is scaled back, as in
@@ -133,13 +134,9 @@ fn is_used_as_float<'a>(cx: &Context<'a>, value: Node<'a>) -> bool {
     }
 }
 
-/// Whether a remainder by the same divisor, or of the same dividend, is taken nearby.
+/// Whether a remainder by the same divisor, or of the same dividend, is taken in the same member.
 fn is_grid_maths(division: Node<'_>) -> bool {
-    const NEARBY_NODES: u32 = 1_500;
-    let around = division
-        .ancestors()
-        .take_while(|it| it.size() < NEARBY_NODES && !it.kind().is_type_declaration());
-    let mut code = around.last().into_iter().flat_map(Node::descendants);
+    let mut code = division.member_declaration().into_iter().flat_map(Node::descendants);
     code.any(|it| {
         it.operator() == Operator::Remainder
             && it.children().zip(division.children()).any(|(own, other)| own.is_same_code(other))
@@ -168,7 +165,7 @@ mod tests {
                 "if ([|i / n|] < 0.5f) Act();",
             ],
         );
-        each_flagged(&RULE, Severity::Minor, &["f = [|i / 3|];", "f = [|i / n|] * f;"]);
+        each_clean(&RULE, &["f = i / 3;", "f = i / n * f;"]);
         fixed(
             &RULE,
             Safety::Review,

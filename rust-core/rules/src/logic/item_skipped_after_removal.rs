@@ -1,5 +1,6 @@
-use super::conditions::{measured, readings};
-use super::loops::{counters, goes_on_after};
+use linesman_analysis::Comparison;
+
+use super::conditions::counters;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -14,7 +15,7 @@ pub(super) static RULE: Rule = Rule {
         Removing an item from a list moves the later ones down. A loop that then counts up never looks
         at the item that took its place, so of two neighbours that should go, one stays.
 
-        It is minor when the item is found by `==`, since there may be only one.",
+        Scope: It is minor when the item is found by `==`, since there may be only one.",
     flagged_example: "
         void Sweep(List<float> lives)
         {
@@ -27,50 +28,53 @@ pub(super) static RULE: Rule = Rule {
             for (int i = lives.Count - 1; i >= 0; i--)
                 if (lives[i] <= 0) lives.RemoveAt(i);
         }",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, removal: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, removal: Invocation<'a>) -> Option<Fault<'a>> {
     let removed =
         matches!(removal.name(), "Remove" | "RemoveAt").then(|| removal.argument(0))??;
-    let (items, repeat) = (removal.receiver()?, removal.loops().next()?);
-    let counter = counters(repeat).next()?;
+    let (items, repeat) = (removal.receiver()?, removal.loops().next()?.view::<For>()?);
+    let counter = counters(repeat.node).next()?;
     let is_counter = |it: Node<'a>| cx.symbol(it) == Symbol::Local(counter);
     let index = match removal.name() {
         "RemoveAt" => removed,
         _ => {
-            let item = cx.sole_value(removed).unwrap_or(removed);
-            let is_item = item.is(Kind::ElementAccess) && item.receiver()?.is_same_code(items);
-            item.argument(0).filter(|_| is_item)?
+            cx.local_origin(removed)
+                .view::<ElementAccess>()
+                .filter(|it| it.receiver.is_same_code(items))?
+                .index
         }
     };
-    let walks_items = readings(repeat.condition()?)?.into_iter().any(|(value, operator, limit)| {
-        is_counter(value)
-            && operator == Operator::Less
-            && measured(limit).is_some_and(|it| it.is_same_code(items))
+    let walks_items = Comparison::readings(repeat.condition?, true).any(|it| {
+        is_counter(it.subject)
+            && it.operator == Operator::Less
+            && cx.measured(it.bound).is_some_and(|it| it.is_same_code(items))
     });
     let steps = Vec::from_iter(cx.local_uses(counter).into_iter().filter(|it| it.is_written()));
     let counts_up = matches!(steps[..], [step] if step.parent().is_some_and(|it| {
         it.role() == Role::Update && it.operator() == Operator::Increment
     }));
-    let refills =
-        cx.names_in(repeat, items.name()).filter_map(Node::parent).any(|it| it.name() == "Insert");
+    let refills = cx
+        .names_in(repeat.node, items.name())
+        .filter_map(Node::parent)
+        .any(|it| it.name() == "Insert");
     if !is_counter(index)
         || !walks_items
         || !counts_up
         || refills
         || !cx.type_of(items).derives_from("System.Collections.Generic.IList")
-        || !goes_on_after(repeat, removal)
+        || !cx.goes_on_after(repeat.node, removal.node)
     {
         return None;
     }
     let message = format!(
         "`{}` moves the next item into place `{}`, and the loop then steps past it.",
-        excerpt(removal),
+        excerpt(removal.node),
         counter.name()
     );
     let fault = Fault::new(removal, message, "Count down from the end, or use `RemoveAll`.");
-    let is_search = removal.guards().iter().any(|it| {
+    let is_search = cx.guards(removal.node).iter().any(|it| {
         let is_equality =
             it.condition.operator() == Operator::Equal || it.condition.name() == "Equals";
         is_equality && it.condition.null_test().is_none() && repeat.contains(it.owner)

@@ -1,5 +1,4 @@
-use super::conditions::measured;
-use super::loops::counters;
+use super::conditions::counters;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -15,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
         loop's counter, handles one item again and again and never reaches the others. So does one that
         adds up the first item on every pass.
 
-        A loop that removes or replaces that item on each pass is not reported.",
+        Scope: A loop that removes or replaces that item on each pass is not reported.",
     flagged_example: "
         void Hide(GameObject[] all)
         {
@@ -26,81 +25,66 @@ pub(super) static RULE: Rule = Rule {
         {
             for (int i = 0; i < all.Length; i++) all[i].SetActive(false);
         }",
-    check: Check::Nodes(&[Kind::For, Kind::Foreach], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, repeat: Node<'a>) -> Option<Fault<'a>> {
-    let body = repeat.body()?;
-    let (variable, items) = match repeat.kind() {
-        Kind::For => {
-            let counter = counters(repeat).next()?;
-            let head = repeat.condition()?.descendants().chain(counter.descendants());
-            (counter, head.into_iter().find_map(measured)?)
+fn check<'a>(cx: &Context<'a>, repeat: Loop<'a>) -> Option<Fault<'a>> {
+    let (variable, size, items) = match repeat.view::<Foreach>() {
+        Some(each) => (repeat.node, None, each.collection),
+        None => {
+            let counter = counters(repeat.node).next()?;
+            let mut head = repeat.condition?.descendants().chain(counter.descendants());
+            head.find_map(|it| Some((counter, Some(it), cx.measured(it)?)))?
         }
-        _ => (repeat, repeat.value()?),
     };
-    let name = variable.name();
-    if name.is_empty() || name.starts_with('_') || repeat.script().has_conditions_in(body.span()) {
+    let (name, body) = (variable.name(), repeat.body);
+    if name.trim_matches('_').is_empty() || repeat.script().has_conditions_in(body.span()) {
         return None;
     }
-    if cx.names_in(body, name).next().is_some() {
-        return summed_again(cx, body, items);
-    }
-    let is_fixed = |index: Node<'a>| {
-        index.is(Kind::Integer)
-            || repeat.loops().flat_map(counters).any(|it| {
-                it.name() == index.text() && cx.names_in(body, it.name()).all(|it| !it.is_written())
-            })
-    };
-    let uses = cx.names_in(body, items.name()).filter(|it| it.is_same_code(items));
+    let uses = cx
+        .names_in(body, items.name())
+        .filter(|it| it.is_same_code(items))
+        .filter_map(Node::parent);
     // Any other use of the collection may be what moves it on.
-    let accesses = uses.filter_map(Node::parent).filter(|&it| measured(it).is_none());
-    let accesses: Vec<_> = accesses.collect();
-    let is_stuck = |it: &Node<'a>| {
-        it.is(Kind::ElementAccess)
-            && it.arguments().count() == 1
-            && it.argument(0).is_some_and(is_fixed)
+    let accesses = uses.filter(|&it| cx.measured(it).is_none()).map(Node::view::<ElementAccess>);
+    let accesses: Vec<_> = accesses.collect::<Option<_>>()?;
+    let &access = accesses.first()?;
+    if cx.names_in(body, name).next().is_some() {
+        return (accesses.len() == 1 && access.index.is(Kind::Integer))
+            .then(|| summed_again(cx, access))?;
+    }
+    let is_outer = |index: Node<'a>| {
+        let mut outer = repeat.loops().flat_map(counters).map(Node::name);
+        outer.any(|it| it == index.text()) && !cx.names_in(body, index.name()).any(Node::is_written)
     };
-    let may_remove = |it: Node<'a>| {
-        let starts =
-            ["Remove", "Destroy", "Delete", "Despawn", "Release", "Dispose", "Close", "Pop"];
-        it.is(Kind::Invocation) && starts.iter().any(|start| it.name().contains(start))
+    let is_stuck = |it: &ElementAccess<'a>| {
+        it.arguments().count() == 1 && (it.index.is(Kind::Integer) || is_outer(it.index))
     };
-    let &access = accesses.first().filter(|_| accesses.iter().all(is_stuck))?;
-    if cx.type_of(items).as_array().is_none() && body.descendants().any(may_remove) {
+    let may_shrink =
+        size.zip(repeat.condition).is_some_and(|(size, next)| !cx.stays_same(size, body, next));
+    if !accesses.iter().all(is_stuck) || may_shrink {
         return None;
     }
     let message =
-        format!("The loop never uses `{name}`, so every pass works on `{}`.", excerpt(access));
-    let suggestion = if repeat.is(Kind::For) {
-        format!("Index with `{name}`.")
-    } else {
-        format!("Use `{name}`.")
-    };
+        format!("The loop never uses `{name}`, so every pass works on `{}`.", excerpt(access.node));
+    let suggestion =
+        if size.is_some() { format!("Index with `{name}`.") } else { format!("Use `{name}`.") };
     Some(Fault::new(access, message, suggestion))
 }
 
 /// For `total += items[0].weight`, directly or through a local, in a loop over `items`.
-fn summed_again<'a>(cx: &Context<'a>, body: Node<'a>, items: Node<'a>) -> Option<Fault<'a>> {
+fn summed_again<'a>(cx: &Context<'a>, access: ElementAccess<'a>) -> Option<Fault<'a>> {
     let is_summed = |value: Node<'a>| {
-        value.role() == Role::Right
-            && value.parent().is_some_and(|sum| {
-                sum.is(Kind::Assignment)
-                    && sum.operator() == Operator::Add
-                    && sum
-                        .left()
-                        .is_some_and(|it| it.is(Kind::Name) && !cx.type_of(it).is("string"))
-            })
+        value.parent_view::<Assignment>().is_some_and(|sum| {
+            sum.right == value
+                && sum.operator == Operator::Add
+                && sum.left.is(Kind::Name)
+                && !cx.type_of(sum.left).is("string")
+        })
     };
-    let uses = cx.names_in(body, items.name()).filter(|it| it.is_same_code(items));
-    let accesses = Vec::from_iter(uses.filter_map(Node::parent));
-    let [access] = accesses[..] else { return None };
-    access.argument(0).filter(|it| access.is(Kind::ElementAccess) && it.is(Kind::Integer))?;
     let value =
-        access.ancestors().take_while(|it| it.is(Kind::MemberAccess)).last().unwrap_or(access);
-    let local = value.parent().filter(|it| it.is(Kind::Declarator));
-    let uses = local.map_or_else(|| vec![value], |it| cx.local_uses(it));
-    uses.into_iter().any(is_summed).then(|| {
+        access.ancestors().take_while(|it| it.is(Kind::MemberAccess)).last().unwrap_or(access.node);
+    cx.local_copies(value).into_iter().any(is_summed).then(|| {
         let message = format!("Every pass adds up the same `{}`.", excerpt(value));
         Fault::new(access, message, "Use the loop's current item.")
     })

@@ -1,4 +1,7 @@
 use crate::prelude::*;
+use linesman_analysis::{Follow, Use, UseKind};
+use linesman_csharp::Modifiers;
+use linesman_unity::Traits;
 
 pub(super) static RULE: Rule = Rule {
     id: "missing-interpolation",
@@ -11,91 +14,43 @@ pub(super) static RULE: Rule = Rule {
     explanation: "
         Without a `$` before the quote, `\"Hit {target}\"` is shown as it is written, braces and all.
 
-        It is reported only when every name in braces is a variable or member in scope. Templates
+        Scope: It is reported only when every name in braces is a variable or member in scope. Templates
         that are filled in later, format strings and regular expressions are left alone.",
     flagged_example: "void Report(int score) => Debug.Log(\"Score: {score}\");",
     clean_example: "void Report(int score) => Debug.Log($\"Score: {score}\");",
-    check: Check::Nodes(&[Kind::String], check),
+    check: on!(check),
 };
 
-/// Parts of the names of methods that search for braces, or fill them in.
-const TEMPLATE_WORDS: [&str; 12] = [
-    "Replace",
-    "Format",
-    "Contains",
-    "IndexOf",
-    "With",
-    "Match",
-    "Split",
-    "Equal",
-    "Template",
-    "Locali",
-    "Translate",
-    "Route",
-];
-
-fn check<'a>(cx: &Context<'a>, literal: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, literal: StringLiteral<'a>) -> Option<Fault<'a>> {
     let text = literal.text();
     if !text.contains('{')
-        || text.contains('\n')
-        || text.contains("{{")
         || text.starts_with("\"\"\"")
+        || ["\n", "{{", "${"].iter().any(|it| text.contains(it))
     {
         return None;
     }
     let holes: Vec<_> = text.split('{').skip(1).map(hole).collect::<Option<_>>()?;
-    let function = literal.function()?;
-    let scope = literal.member_declaration()?;
-    let is_in_scope = |name: &&str| {
+    let scope = literal.function().and(literal.member_declaration())?;
+    let is_in_scope = |&name: &&str| {
         let declares = |it: Node<'a>| {
-            matches!(
-                it.kind(),
-                Kind::Parameter
-                    | Kind::Declarator
-                    | Kind::Foreach
-                    | Kind::Catch
-                    | Kind::Declaration
-                    | Kind::TypePattern
-            ) && it.name() == *name
+            it.name() == name
                 && it.span().start < literal.span().start
+                && cx.symbol(it) == Symbol::Local(it)
         };
-        let class = cx.program().enclosing_type(literal);
-        class.is_some_and(|it| it.all_members_named(name).next().is_some())
-            || *name == "nameof"
-            || *name == "this"
+        let class = cx.program().enclosing_type(literal.node);
+        matches!(name, "nameof" | "this")
+            || class.is_some_and(|it| it.all_members_named(name).next().is_some())
             || scope.descendants().any(declares)
     };
-    let joined = literal
-        .ancestors()
-        .take_while(|it| {
-            it.operator() == Operator::Add && it.is(Kind::Binary) || it.is(Kind::Conditional)
-        })
-        .last()
-        .unwrap_or(literal);
-    let place = joined.parent()?;
-    let is_shown = match place.kind() {
-        // With more arguments, the braces may be a structured log's.
-        Kind::Argument => place.parent().is_some_and(|call| {
-            let is_filled = place.next_sibling().is_some()
-                && call.receiver().is_some_and(|it| {
-                    it.name() != "Debug" && it.name().to_lowercase().contains("log")
-                });
-            !is_filled
-                && !call.is(Kind::Attribute)
-                && !cx.type_of(call).is("System.Text.RegularExpressions.Regex")
-        }),
-        Kind::Declarator => !place.modifiers().contains(linesman_csharp::Modifiers::CONST),
-        Kind::Assignment | Kind::Return | Kind::SwitchArm => true,
-        _ => joined.role() == Role::Body,
+    let follow = |text: Node<'a>| match text
+        .parent_view::<Binary>()
+        .filter(|it| it.operator == Operator::Add)
+    {
+        Some(sum) => Follow::Into(vec![sum.node]),
+        None => Follow::On,
     };
-    let fills_templates = |it: Node<'a>| {
-        it.is(Kind::Name) && TEMPLATE_WORDS.iter().any(|word| it.name().contains(word))
-    };
-    let around = if place.is(Kind::Argument) { place.parent()? } else { function };
-    if !is_shown
-        || text.contains("${")
-        || !holes.iter().all(is_in_scope)
-        || around.descendants().any(fills_templates)
+    if !holes.iter().all(is_in_scope)
+        || cx.trace_uses(literal.node, follow).iter().any(|it| may_be_template(cx, it))
     {
         return None;
     }
@@ -105,6 +60,27 @@ fn check<'a>(cx: &Context<'a>, literal: Node<'a>) -> Option<Fault<'a>> {
     let patch = is_balanced
         .then(|| Patch::new(Safety::Review, "Add `$`").insert(literal.span().start, "$"));
     Some(Fault::new(literal, message, "Put a `$` before the opening quote.").with_fix(patch))
+}
+
+/// Whether a use may search the text for its braces, or fill them in.
+fn may_be_template<'a>(cx: &Context<'a>, used: &Use<'a>) -> bool {
+    match used.kind {
+        UseKind::Held(variable) => variable.modifiers().contains(Modifiers::CONST),
+        UseKind::Argument(call) if cx.call(call).is_none() => {
+            used.node.parent().is_some_and(|it| it.next_sibling().is_some())
+        }
+        UseKind::Argument(call) => {
+            let shows = cx.has_trait(call, Traits::LOGS | Traits::SENDS_TEXT)
+                || cx.type_of(call).derives_from("System.Exception");
+            !shows && !cx.type_of(call).is("void") || cx.has_trait(call, Traits::KEEPS)
+        }
+        UseKind::Operand => used
+            .node
+            .parent()
+            .is_some_and(|it| it.null_test().is_none() && !it.is(Kind::ExpressionStatement)),
+        UseKind::Stored(_) | UseKind::Returned(_) => false,
+        _ => true,
+    }
 }
 
 /// The first name of an expression such as `hit.point:F1}`, given the text after a `{`.

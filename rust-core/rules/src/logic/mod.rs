@@ -3,7 +3,6 @@
 mod captured_loop_variable;
 #[cfg(test)]
 mod cases;
-mod claims;
 mod collection_changed_in_foreach;
 mod conditions;
 mod constant_condition;
@@ -11,7 +10,6 @@ mod culture;
 mod culture_dependent_casing;
 mod culture_dependent_format;
 mod culture_dependent_parse;
-mod destinations;
 mod discarded_result;
 mod disposable_never_disposed;
 mod empty_catch;
@@ -23,18 +21,19 @@ mod identical_operands;
 mod integer_division_as_float;
 mod item_skipped_after_removal;
 mod loop_ignores_index;
-mod loops;
 mod missing_interpolation;
+mod null_dereference;
 mod null_guard_left_open;
 mod null_test_after_use;
-mod nulls;
 mod off_by_one_bound;
 mod parameter_never_stored;
-mod ranges;
+mod repeated_assignment;
 mod repeated_condition;
 mod rethrow_loses_stack_trace;
 mod self_assignment;
 mod syntax_error;
+mod unreachable_code;
+mod value_never_used;
 mod wrong_loop_counter;
 
 use crate::Rule;
@@ -58,13 +57,17 @@ pub(crate) const RULES: &[&Rule] = &[
     &item_skipped_after_removal::RULE,
     &loop_ignores_index::RULE,
     &missing_interpolation::RULE,
+    &null_dereference::RULE,
     &null_guard_left_open::RULE,
     &null_test_after_use::RULE,
     &off_by_one_bound::RULE,
     &parameter_never_stored::RULE,
+    &repeated_assignment::RULE,
     &repeated_condition::RULE,
     &rethrow_loses_stack_trace::RULE,
     &self_assignment::RULE,
     &syntax_error::RULE,
+    &unreachable_code::RULE,
+    &value_never_used::RULE,
     &wrong_loop_counter::RULE,
 ];

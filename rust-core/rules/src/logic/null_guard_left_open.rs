@@ -1,5 +1,6 @@
-use super::conditions::{CONDITIONS, is_logical, tests_of, whole_condition};
-use super::nulls::{NEARBY, dereference, is_tested, null_test, outcome_if_null};
+use linesman_analysis::NullDereference;
+
+use super::conditions::Condition;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -16,23 +17,27 @@ pub(super) static RULE: Rule = Rule {
         null` tests the joined string. Each throws a `NullReferenceException` in the case that the
         test was written for.
 
-        A test that only logs, or that covers one statement but not the next, is minor.",
+        Scope: A test that only logs, or that covers one statement but not the next, is minor.",
     flagged_example: "bool IsEmpty(List<int> items) => items == null && items.Count == 0;",
     clean_example: "bool IsEmpty(List<int> items) => items == null || items.Count == 0;",
-    check: Check::Nodes(CONDITIONS, check),
+    check: on!(check_condition, check_operator),
 };
 
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
-    if node.operator() == Operator::Coalesce {
-        return tests_a_sum(cx, node, node.left()?);
-    }
-    if matches!(node.operator(), Operator::BitAnd | Operator::BitOr) {
-        return runs_both_sides(cx, node);
-    }
-    tests_of(node).into_iter().find_map(|test| {
-        let of_sum = test.null_test().and_then(|it| tests_a_sum(cx, test, it.subject));
-        of_sum.or_else(|| tests_before_cast(cx, test)).or_else(|| open_use(cx, test))
+fn check_condition<'a>(cx: &Context<'a>, condition: Condition<'a>) -> Option<Fault<'a>> {
+    condition.tests().into_iter().find_map(|test| {
+        let subject = cx.null_test(test)?.subject;
+        (tests_a_sum(cx, test, subject))
+            .or_else(|| tests_before_cast(cx, test, subject))
+            .or_else(|| open_use(cx, condition, test))
     })
+}
+
+fn check_operator<'a>(cx: &Context<'a>, pair: Binary<'a>) -> Option<Fault<'a>> {
+    match pair.operator {
+        Operator::Coalesce => tests_a_sum(cx, pair.node, pair.left),
+        Operator::BitAnd | Operator::BitOr => runs_both_sides(cx, pair),
+        _ => None,
+    }
 }
 
 fn tests_a_sum<'a>(cx: &Context<'a>, test: Node<'a>, sum: Node<'a>) -> Option<Fault<'a>> {
@@ -48,13 +53,12 @@ fn tests_a_sum<'a>(cx: &Context<'a>, test: Node<'a>, sum: Node<'a>) -> Option<Fa
 }
 
 /// `a != null & a.x`, whose operator does not stop at a false left side.
-fn runs_both_sides<'a>(cx: &Context<'a>, pair: Node<'a>) -> Option<Fault<'a>> {
-    let test = pair.left().filter(|it| it.is(Kind::Binary))?;
-    let subject = null_test(cx, test)?.subject;
-    let mention =
-        cx.names_in(pair.right()?, subject.name()).find(|&it| cx.is_same_variable(it, subject))?;
-    let used = dereference(cx, mention)?;
-    let token = pair.operator().token();
+fn runs_both_sides<'a>(cx: &Context<'a>, pair: Binary<'a>) -> Option<Fault<'a>> {
+    let subject = pair.left.null_test()?.subject;
+    let place = cx.place(subject)?;
+    let used =
+        cx.dereference(cx.names_in(pair.right, place.name()).find(|&it| cx.is_at(it, &place))?)?;
+    let token = pair.operator.token();
     let message = format!(
         "`{token}` runs both of its sides, so `{}` still runs when `{}` is null.",
         excerpt(used),
@@ -64,20 +68,16 @@ fn runs_both_sides<'a>(cx: &Context<'a>, pair: Node<'a>) -> Option<Fault<'a>> {
 }
 
 /// `var b = a as B; if (a != null) b.Go();`
-fn tests_before_cast<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Fault<'a>> {
-    let subject = test.null_test()?.subject;
-    let statement = test.parent().filter(|it| it.is(Kind::If))?;
-    let previous = statement.parent()?.statements().take_while(|&it| it != statement).last()?;
-    let local = previous.children_of(Kind::Declarator).next()?;
-    local
-        .value()
-        .filter(|it| it.is(Kind::As))?
-        .value()
-        .filter(|&it| cx.is_same_variable(it, subject))?;
-    let uses = cx.local_uses(local);
-    let first = *uses.first().filter(|_| !uses.iter().any(|&it| is_tested(it)))?;
-    let used =
-        dereference(cx, first).filter(|it| it.guards().iter().any(|it| it.condition == test))?;
+fn tests_before_cast<'a>(cx: &Context<'a>, test: Node<'a>, subject: Node<'a>) -> Option<Fault<'a>> {
+    let statement = test.parent_view::<If>()?.node;
+    let operand = cx.names_before(test, statement.parent()?, subject.name()).next()?;
+    let local = operand.parent().filter(|it| it.is(Kind::As))?.parent_view::<Declarator>()?;
+    let uses = cx.local_uses(local.node);
+    let is_unchecked = local.declaration.next_sibling() == Some(statement)
+        && cx.is_same_variable(operand, subject)
+        && !uses.iter().any(|&it| cx.is_null_tested(it));
+    let used = cx.dereference(*uses.first().filter(|_| is_unchecked)?)?;
+    cx.guards(used).iter().find(|it| it.condition == test)?;
     let name = local.name();
     let message = format!(
         "This tests `{}`, but it is `{name}` that is null when the `as` fails.",
@@ -89,120 +89,61 @@ fn tests_before_cast<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Fault<'a>> 
     )
 }
 
-fn open_use<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Fault<'a>> {
-    let subject = null_test(cx, test)?.subject;
-    let statement = test.statement();
-    let scope = statement
-        .and_then(Node::parent)
-        .filter(|it| it.is(Kind::Block))
-        .or(statement)
-        .or(test.function())?;
-    let later = cx.names_after(test, scope, subject.name()).take(NEARBY);
-    for mention in later.filter(|&it| cx.is_same_variable(it, subject)) {
-        let Some(used) = dereference(cx, mention) else {
-            // Another test, or code that is given the variable, may be what protects it.
-            let is_aside = mention
-                .guards()
-                .iter()
-                .any(|it| outcome_if_null(cx, it.condition, subject) == Some(!it.holds));
-            if is_aside || is_tested(mention) && whole_condition(test).contains(mention) {
-                continue;
-            }
-            return None;
-        };
-        if let Some(exposure) = exposure(cx, test, subject, mention) {
-            return Some(fault(test, subject, used, exposure));
-        }
-    }
-    None
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Exposure {
-    /// It runs only when the variable is null.
-    OnlyWhenNull,
-    /// It is in the test's own condition, or under it.
-    Beside,
-    /// It comes after the `if`, which lets null go on.
-    After,
-}
-
-fn exposure<'a>(
-    cx: &Context<'a>,
-    test: Node<'a>,
-    subject: Node<'a>,
-    mention: Node<'a>,
-) -> Option<Exposure> {
-    let (condition, guards) = (whole_condition(test), mention.guards());
-    let if_null = |part| outcome_if_null(cx, part, subject);
-    if mention.function() != test.function()
-        || guards.iter().any(|it| if_null(it.condition) == Some(!it.holds))
+fn open_use<'a>(cx: &Context<'a>, condition: Condition<'a>, test: Node<'a>) -> Option<Fault<'a>> {
+    let NullDereference { mention, used, is_inevitable, is_always_null, path } =
+        cx.null_dereference(test)?;
+    // With another variable's test in the condition, the two may be null together or not at all.
+    let is_about_it =
+        |it| cx.null_test(it).is_none_or(|it| cx.is_same_variable(it.subject, mention));
+    let is_beside = condition.0.contains(mention) && condition.tests().into_iter().all(is_about_it);
+    let is_under = [true, false]
+        .into_iter()
+        .filter_map(|it| condition.branch(it))
+        .any(|it| it.contains(mention));
+    // Past the `if`, null may be kept out by what its other tests say.
+    let passes_other_test = || {
+        path.branches().any(|it| condition.0.contains(it.condition) && !it.condition.is_logical())
+    };
+    let is_doubtful = !is_beside
+        && !is_under
+        && !is_always_null
+        && (passes_other_test() || cx.is_never_null(mention));
+    if !is_inevitable && !is_beside || is_doubtful || works_when_destroyed(cx, test, mention, used)
     {
         return None;
     }
-    let is_unchanged = |from| !linesman_csharp::Semantics::may_change(cx, subject, from, mention);
-    if guards.iter().any(|it| it.condition == test) {
-        // A destroyed object equals null, and still knows its id.
-        let is_harmless = mention.parent().is_some_and(|it| it.name() == "GetInstanceID");
-        return (!is_harmless && is_unchanged(test)).then_some(Exposure::OnlyWhenNull);
-    }
-    // Any other condition on the way may be tied to the variable.
-    let mut on_the_way =
-        guards.iter().filter(|it| it.condition.span().start >= condition.span().start);
-    if !on_the_way.all(|it| condition.contains(it.condition)) {
-        return None;
-    }
-    if condition.contains(mention) {
-        let mut nulls = tests_in(condition).filter(|&it| null_test(cx, it).is_some());
-        return (nulls.all(|it| if_null(it).is_some()) && is_unchanged(test))
-            .then_some(Exposure::Beside);
-    }
-    let statement = condition.parent().filter(|it| it.is(Kind::If))?;
-    let then = statement.child(Role::Then)?;
-    let skips = if_null(condition) == Some(false);
-    if then.contains(mention) {
-        let is_open = if_null(condition) == Some(true) && is_unchanged(test);
-        return is_open.then_some(Exposure::Beside);
-    }
-    let next = statement.next_sibling().filter(|_| statement.child(Role::Else).is_none())?;
-    let goes_on = skips || if_null(condition).is_some() && only_logs(then);
-    (goes_on && next.contains(mention) && mention.loops().eq(test.loops()) && is_unchanged(next))
-        .then_some(Exposure::After)
-}
-
-fn tests_in(condition: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    condition.descendants().filter(|&it| !is_logical(it) && it.parent().is_some_and(is_logical))
-}
-
-fn only_logs(branch: Node<'_>) -> bool {
-    let mut statements =
-        branch.descendants().filter(|it| it.kind().is_statement() && !it.is(Kind::Block));
-    statements.all(|it| {
-        it.is(Kind::ExpressionStatement)
-            && it
-                .value()
-                .is_some_and(|call| call.name().starts_with("Log") || call.name() == "print")
-    })
-}
-
-fn fault<'a>(test: Node<'a>, subject: Node<'a>, used: Node<'a>, exposure: Exposure) -> Fault<'a> {
-    let (name, code) = (excerpt(subject), excerpt(used));
-    let (message, suggestion) = match exposure {
-        Exposure::OnlyWhenNull => (
-            format!("`{code}` runs only when `{name}` is null, and then throws."),
-            "Turn the test around, or use something else here.",
-        ),
-        Exposure::Beside => (
-            format!("`{code}` still runs when `{name}` is null: the test does not cover it."),
-            "Check the `&&`, `||` and parentheses of the condition.",
-        ),
-        Exposure::After => (
-            format!("`{name}` has just been tested for null, but `{code}` runs either way."),
-            "Return when it is null, or move this under the test.",
-        ),
+    let site = if used.contains(mention) { used } else { mention };
+    let (name, code) = (excerpt(mention), excerpt(used));
+    let fault = if is_always_null {
+        let message = format!("`{code}` runs only when `{name}` is null, and then throws.");
+        Fault::new(site, message, "Turn the test around, or use something else here.")
+    } else if is_beside || is_under {
+        let message =
+            format!("`{code}` still runs when `{name}` is null: the test does not cover it.");
+        Fault::new(site, message, "Check the `&&`, `||` and parentheses of the condition.")
+    } else {
+        let message = format!("`{name}` has been tested for null, but `{code}` runs either way.");
+        Fault::new(site, message, "Return when it is null, or move this under the test.")
+            .lowered_to(Severity::Minor)
     };
-    let fault = Fault::new(used, message, suggestion).with_evidence(test, "The null test.");
-    if exposure == Exposure::After { fault.lowered_to(Severity::Minor) } else { fault }
+    let fault = fault.with_evidence(test, "The null test.");
+    Some(if site == used { fault } else { fault.with_evidence(used, "It is used here.") })
+}
+
+/// A destroyed object equals null, and its script's own members still work. A use before the test
+/// shows that the test is about that.
+fn works_when_destroyed<'a>(
+    cx: &Context<'a>,
+    test: Node<'a>,
+    mention: Node<'a>,
+    used: Node<'a>,
+) -> bool {
+    let mut earlier =
+        test.function().into_iter().flat_map(|it| cx.names_before(test, it, mention.name()));
+    cx.is_unity_object(mention)
+        && cx.symbol(used).members().first().is_some_and(|&it| !cx.needs_live_object(it))
+        && (used.name() == "GetInstanceID"
+            || earlier.any(|it| cx.dereference(it).is_some() && cx.always_before(it, test)))
 }
 
 #[cfg(test)]
@@ -232,6 +173,7 @@ mod tests {
             Severity::Minor,
             &[
                 "if (target == null) Debug.LogError(\"none\"); [|target.Rotate|](0, 1, 0);",
+                "if (all == null) Debug.LogError(\"none\"); n++; [|all.Add|](1);",
                 "if (target != null) target.Rotate(0, 1, 0); [|target.name|] = s;",
             ],
         );
@@ -246,13 +188,16 @@ mod tests {
                 "if (s == null || s.Length == 0) return; i = s.Length;",
                 "if (s != null && a || s != null && s.Length > 0) Act();",
                 "if (all == null) all = new List<int>(); all.Add(1);",
-                "if (target == null) Act(); target.name = s;",
-                "if (target == null) { Act(); target.name = s; }",
+                "if (target == null) Find(); target.name = s; void Find() => target = transform;",
+                "if (target == null) { Unknown(); target.name = s; } void Find() => target = transform;",
                 "if (s == null) Debug.Log(nameof(s.Length));",
                 "int? m = null; if (m == null) a = m.HasValue;",
                 "if (s == null && row == null || row == null || s != null && s.Length > 0) Act();",
                 "if (s != null) a = true; if (a) i = s.Length;",
                 "if (all == null) a = all.UnknownIsEmpty();",
+                "if (s == null && i > 0) return; if (i == 0) return; n = s.Length;",
+                "var other = GetComponent<Subject>(); i = other.health; if (other == null) other.Act();",
+                "print(from x in new[] { s } where x != null select x.Length);",
             ],
         );
     }

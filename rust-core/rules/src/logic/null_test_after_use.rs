@@ -1,7 +1,8 @@
-use linesman_csharp::{Member, Modifiers};
+use linesman_analysis::OriginKind;
+use linesman_csharp::{Guard, GuardKind};
+use linesman_unity::Traits;
 
-use super::conditions::{CONDITIONS, is_asserted, tests_of, whole_condition};
-use super::nulls::{NEARBY, dereference, is_tested, null_test};
+use super::conditions::{Condition, is_asserted};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -16,8 +17,8 @@ pub(super) static RULE: Rule = Rule {
         The test says that the reference can be null, but a line before it has already used the
         reference, and throws first. Either the test comes too late or it is not needed.
 
-        It is major when the test is in the same condition, or exists to leave the method, and minor
-        otherwise.",
+        Scope: It is reported when the test is in the same condition as the use, or exists to leave.
+        It is major when null can be traced to a `null` or to a lookup that may fail, and minor otherwise.",
     flagged_example: "
         void Follow(Transform goal)
         {
@@ -31,75 +32,77 @@ pub(super) static RULE: Rule = Rule {
             if (goal == null) return;
             transform.position = goal.position;
         }",
-    check: Check::Nodes(CONDITIONS, check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
-    tests_of(node).into_iter().find_map(|test| late_test(cx, test))
+fn check<'a>(cx: &Context<'a>, condition: Condition<'a>) -> Option<Fault<'a>> {
+    condition.tests().into_iter().find_map(|test| late_test(cx, condition, test))
 }
 
-fn late_test<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Fault<'a>> {
-    let found = null_test(cx, test)?;
-    let (subject, function) = (found.subject, test.function()?);
-    let earlier = cx.names_before(test, function, subject.name()).take(NEARBY + 1);
-    let earlier: Vec<_> = earlier.filter(|&it| cx.is_same_variable(it, subject)).collect();
-    let since_written = earlier.iter().copied().take_while(|it| !it.is_written());
-    let uses = since_written.filter(|it| it.always_runs_before(test));
-    let (mention, used) = uses.filter_map(|it| Some((it, dereference(cx, it)?))).last()?;
-    // After another test, or a `new`, this one is needless and no more.
-    let is_vouched_for = |it: &Node<'a>| {
-        let is_created =
-            it.is_written() && it.parent().and_then(Node::right).is_some_and(is_creation);
-        is_tested(*it)
-            || is_created
-            || is_asserted(*it)
-            || it.parent().is_some_and(|it| it.is(Kind::Is))
+fn late_test<'a>(cx: &Context<'a>, condition: Condition<'a>, test: Node<'a>) -> Option<Fault<'a>> {
+    let found = cx.null_test(test)?;
+    let earlier = Vec::from_iter(cx.names_before(test, test.function()?, found.subject.name()));
+    let place = earlier.first().and_then(|_| cx.place(found.subject))?;
+    let earlier = Vec::from_iter(earlier.into_iter().filter(|&it| cx.is_at(it, &place)));
+    // After another test, this one is needless and no more.
+    if earlier
+        .iter()
+        .any(|&it| cx.is_null_tested(it) || it.role() == Role::Value && is_asserted(cx, it))
+    {
+        return None;
+    }
+    let uses = earlier
+        .into_iter()
+        .take_while(|it| !it.is_written())
+        .filter_map(|it| Some((it, cx.dereference(it)?)));
+    let (mention, used) = uses.filter(|&(it, _)| cx.always_before(it, test)).last()?;
+    let rules_out_null = |holds| {
+        let parts = Guard::implied_by(condition.0, holds, GuardKind::Branch, condition.0);
+        parts.iter().any(|it| it.condition == test && it.holds != found.is_null)
     };
-    let could_clear = |effect: Node<'a>| {
-        !effect.is_written()
-            && effect.receiver().is_none_or(|it| it.is(Kind::This) || it.is(Kind::Base))
+    let if_null = [true, false]
+        .into_iter()
+        .find(|&it| rules_out_null(it))
+        .and_then(|it| condition.branch(!it));
+    // Code that goes on to use it is asking whether the object is destroyed.
+    let gives_up = if_null.is_some_and(|it| {
+        let is_for_script = cx.is_unity_object(mention)
+            && !cx.used_member(used).is_some_and(|it| cx.needs_live_object(it));
+        it.always_exits()
+            && !(is_for_script
+                && cx.names_in(it, place.name()).any(|it| cx.dereference(it).is_some()))
+    });
+    let destroys = || {
+        cx.steps_between(mention, test).is_none_or(|steps| {
+            steps
+                .into_iter()
+                .any(|it| it.is_pause() || it.node().is_some_and(|it| cx.destruction(it).is_some()))
+        })
     };
-    let start = mention.statement().filter(|it| !it.contains(test)).unwrap_or(mention);
-    if earlier.len() > NEARBY
-        || earlier.iter().any(is_vouched_for)
-        || is_asserted(test)
-        || matches!(cx.symbol(subject), Symbol::Local(it) if starts_filled(it))
-        || cx.member(subject).is_some_and(is_always_filled)
-        || cx.may_change_by(subject, start, test, could_clear)
-        || start.effects_until(test)?.iter().any(|it| it.name().starts_with("Destroy"))
+    if !condition.0.contains(mention) && !gives_up
+        || is_asserted(cx, test)
+        || !cx.stays_same(mention, mention, test)
+        || destroys()
+        || cx.is_never_null(mention)
     {
         return None;
     }
     let message = format!(
         "`{}` throws if `{}` is null, before the test for that is reached.",
         excerpt(used),
-        excerpt(subject)
+        excerpt(mention)
     );
-    let fault = Fault::new(used, message, "Move the null test before this use.");
-    let fault = fault.with_evidence(test, "The test that comes too late.");
-    let condition = whole_condition(test);
-    let exit = condition.parent().filter(|it| it.is(Kind::If) && start.next_sibling() == Some(*it));
-    let leaves = exit.and_then(|it| it.child(Role::Then)).is_some_and(Node::always_exits);
-    let is_serious =
-        condition.contains(mention) || leaves && matches!(cx.symbol(subject), Symbol::Local(_));
-    Some(if is_serious { fault } else { fault.lowered_to(Severity::Minor) })
-}
-
-fn is_always_filled(field: Member<'_>) -> bool {
-    field.modifiers().contains(Modifiers::READONLY)
-        && field.declaration().is_some_and(starts_filled)
-}
-
-fn starts_filled(local: Node<'_>) -> bool {
-    local.kind().is_pattern() || local.value().is_some_and(is_creation)
-}
-
-fn is_creation(value: Node<'_>) -> bool {
-    matches!(value.kind(), Kind::New | Kind::NewArray)
-        || matches!(
-            value.name(),
-            "AddComponent" | "Instantiate" | "CreateInstance" | "ToList" | "ToArray"
-        )
+    let fault = Fault::new(used, message, "Move the null test before this use.")
+        .with_evidence(test, "The test that comes too late.");
+    let mut origins = cx.origins(mention).into_iter().filter(|it| it.kind == OriginKind::Made);
+    Some(
+        match origins
+            .find(|it| it.node.is(Kind::Null) || cx.has_trait(it.node, Traits::MAY_BE_NULL))
+        {
+            Some(null) => fault.with_evidence(null.node, "Null can come from here."),
+            None => fault.lowered_to(Severity::Minor),
+        },
+    )
 }
 
 #[cfg(test)]
@@ -113,18 +116,12 @@ mod tests {
             &RULE,
             Severity::Major,
             &[
-                "if ([|all.Count|] > 0 && all != null) Act();",
-                "i = [|s.Length|]; if (s == null) return;",
+                "var lamp = GetComponent<Light>(); [|lamp.range|] = f; if (!lamp) return;",
+                "if (a) all = null; if ([|all.Count|] > 0 && all != null) Act();",
             ],
         );
-        each_flagged(
-            &RULE,
-            Severity::Minor,
-            &[
-                "[|target.name|] = s; target.Rotate(0, 1, 0); if (target) Act();",
-                "foreach (int item in [|row|]) Act(); if (row != null) Act();",
-            ],
-        );
+        each_flagged(&RULE, Severity::Minor, &["i = [|s.Length|]; Act(); if (s == null) return;"]);
+        each_clean(&RULE, &["target.name = s; if (target) Act();"]);
     }
 
     #[test]
@@ -136,7 +133,7 @@ mod tests {
                 "i = s.Length; s = name; if (s == null) return;",
                 "if (a) i = s.Length; if (s == null) return;",
                 "a = b && s.Length > 0; if (s == null) return;",
-                "target.name = s; Act(); if (target == null) return;",
+                "target.name = s; Drop(); if (target == null) return; void Drop() => target = null;",
                 "var t = target; DestroyImmediate(t.gameObject); if (t == null) return;",
                 "if (s == null) return; i = s.Length; if (s != null) Act();",
                 "i = s.Length; while (s != null) s = name;",

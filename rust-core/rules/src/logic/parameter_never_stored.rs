@@ -19,33 +19,22 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         float _speed;
         void SetSpeed(float speed) { _speed = speed; }",
-    check: Check::Nodes(&[Kind::Parameter, Kind::Accessor], check),
+    check: on!(check, value_ignored),
 };
 
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
-    if node.is(Kind::Accessor) {
-        return value_ignored(cx, node);
-    }
-    let function =
-        node.parent().filter(|it| matches!(it.kind(), Kind::Method | Kind::Constructor))?;
-    let body = function.body().filter(|it| it.size() > 1)?;
-    if node.modifiers().intersects(Modifiers::REF | Modifiers::OUT)
+fn check<'a>(cx: &Context<'a>, parameter: Parameter<'a>) -> Option<Fault<'a>> {
+    let (parameter, function) = (parameter.node, parameter.parent_view::<Function>()?);
+    if !matches!(function.kind(), Kind::Method | Kind::Constructor)
+        || function.body.size() == 1
+        || parameter.modifiers().intersects(Modifiers::REF | Modifiers::OUT)
         || function.script().has_conditions_in(function.span())
     {
         return None;
     }
-    let is_bare = |it: &Node<'a>| {
-        it.is(Kind::Name)
-            && it.parent().is_none_or(|it| {
-                !it.is(Kind::Argument)
-                    || it.name_node().is_none()
-                    || it.value().is_some_and(|it| it.name() == node.name())
-            })
-    };
-    let mut uses = cx.names_in(function, node.name()).filter(is_bare);
+    let mut uses = cx.names_in(function.node, parameter.name()).filter(|it| it.is(Kind::Name));
     match (uses.next(), uses.next()) {
         (Some(only), None) => copied_backwards(cx, only),
-        (None, _) if function.is(Kind::Constructor) => left_out(cx, node, body),
+        (None, _) if function.is(Kind::Constructor) => left_out(cx, parameter, function.body),
         _ => None,
     }
 }
@@ -95,8 +84,8 @@ fn left_out<'a>(cx: &Context<'a>, parameter: Node<'a>, body: Node<'a>) -> Option
     Some(if is_set_otherwise { fault.lowered_to(Severity::Minor) } else { fault })
 }
 
-fn value_ignored<'a>(cx: &Context<'a>, setter: Node<'a>) -> Option<Fault<'a>> {
-    let body = setter.body().filter(|_| setter.name() == "set")?;
+fn value_ignored<'a>(cx: &Context<'a>, setter: Function<'a>) -> Option<Fault<'a>> {
+    let body = Some(setter.body).filter(|_| setter.is(Kind::Accessor) && setter.name() == "set")?;
     let mut writes = body.descendants().filter(|it| it.operator() == Operator::Assign);
     if cx.names_in(body, "value").next().is_some()
         || setter.script().has_conditions_in(setter.span())

@@ -1,7 +1,6 @@
 use linesman_csharp::{Guard, GuardKind};
 
-use super::claims::outcome_under;
-use super::conditions::{is_steady, tests_of, whole_condition};
+use super::conditions::{Condition, does_work};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -17,8 +16,9 @@ pub(super) static RULE: Rule = Rule {
         guards code that can never run. Usually a line was copied and one name or number was not
         changed.
 
-        A test that merely repeats what is known, and so hides no code, is minor. Nothing is
-        reported if the value may have changed in between.",
+        Scope: A second check that only logs or leaves is not reported, nor is the repeat of an early
+        exit's test, or a test whose value may have changed in between. One repeated case among
+        several is minor.",
     flagged_example: "
         void Turn(int side)
         {
@@ -31,42 +31,50 @@ pub(super) static RULE: Rule = Rule {
             if (side == 1) print(\"left\");
             else if (side == 2) print(\"right\");
         }",
-    check: Check::Nodes(&[Kind::If, Kind::Conditional], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
-    let (condition, guards) = (node.condition()?, node.guards());
-    if guards.is_empty() {
-        return None;
-    }
-    let mut tests = tests_of(node);
-    if !tests.contains(&condition) {
-        tests.insert(0, condition);
-    }
-    tests
-        .into_iter()
-        .find_map(|test| guards.iter().find_map(|&guard| settled_by(cx, node, guard, test)))
+fn check<'a>(cx: &Context<'a>, condition: Condition<'a>) -> Option<Fault<'a>> {
+    condition.branch(true)?;
+    let guards = cx.guards(condition.0);
+    let whole = Some(condition.0).filter(|it| it.is(Kind::Binary) && it.is_logical());
+    let mut tests = whole.into_iter().chain(condition.tests());
+    tests.find_map(|test| guards.iter().find_map(|&guard| settled_by(cx, condition, guard, test)))
 }
 
 fn settled_by<'a>(
     cx: &Context<'a>,
-    node: Node<'a>,
+    condition: Condition<'a>,
     guard: Guard<'a>,
     test: Node<'a>,
 ) -> Option<Fault<'a>> {
-    let outcome = outcome_under(cx, guard, test)?;
-    let condition = whole_condition(test);
-    let is_dead = implies(condition, true, test) == Some(!outcome);
-    let is_copy = guard.condition.is_same_code(test);
-    let is_in_else = guard.owner.child(Role::Else).is_some_and(|it| it.contains(test));
-    // `else if (!a)` and `else if (x >= 5 && x < 9)` spell out what is known, for the reader.
-    let is_restated = guard.kind == GuardKind::Branch && !is_in_else && is_copy;
-    let is_spare_case =
-        is_copy && is_in_else && !outcome && implies(condition, false, test) == Some(false);
-    if !(is_dead || is_restated || is_spare_case)
-        || !is_steady(condition)
-        || !names_the_same(cx, guard.condition, test)
-        || linesman_csharp::Semantics::may_change(cx, test, guard.condition, test)
+    let outcome = cx.outcome_under(guard, test)?;
+    let implies = |holds| {
+        let parts = Guard::implied_by(condition.0, holds, GuardKind::Branch, condition.0);
+        let part = parts.into_iter().find(|it| it.condition == test).map(|it| it.holds);
+        part.or((condition.0 == test).then_some(holds))
+    };
+    let is_in_chain = guard.owner.child(Role::Else).is_some_and(|it| it.contains(test));
+    let is_dead = implies(true) == Some(!outcome);
+    // `else if (x >= 5 && x < 9)` spells out what is known, for the reader.
+    let is_spare_case = is_in_chain
+        && !outcome
+        && guard.condition.is_same_code(test)
+        && implies(false) == Some(false);
+    // A pattern declares a variable, which is a reason to test again.
+    let declares = test.descendants().any(|it| it.kind().is_pattern() && it.name_node().is_some());
+    let branch = condition.branch(true)?;
+    // Code that an early exit has made needless is more often left over than lost.
+    let is_left_over = guard.kind == GuardKind::EarlyExit && guard.condition.is_same_code(test);
+    let is_precaution =
+        !is_in_chain && (is_left_over || cx.null_test(test).is_some() || !does_work(cx, branch));
+    if !is_dead && !is_spare_case
+        || declares
+        || is_precaution
+        || test.script().has_conditions_in(Span::new(
+            guard.condition.span().start,
+            test.span().end.max(guard.condition.span().end),
+        ))
     {
         return None;
     }
@@ -78,31 +86,7 @@ fn settled_by<'a>(
     );
     let fault = Fault::new(test, message, "Test the value that was meant, or remove the test.")
         .with_evidence(guard.condition, format!("This is {} on the way there.", guard.holds));
-    let is_second_check = node.child(Role::Then).is_some_and(Node::always_exits) && !is_in_else
-        || is_copy && guard.kind == GuardKind::EarlyExit
-        || test.null_test().is_some() && !is_in_else
-        || node.is(Kind::Conditional) && !is_in_else;
-    Some(if is_dead && !is_second_check { fault } else { fault.lowered_to(Severity::Minor) })
-}
-
-/// What the condition's outcome says of one of its tests.
-fn implies<'a>(condition: Node<'a>, holds: bool, test: Node<'a>) -> Option<bool> {
-    if condition == test {
-        return Some(holds);
-    }
-    let parts = Guard::implied_by(condition, holds, GuardKind::Branch, condition);
-    parts.into_iter().find(|it| it.condition == test).map(|it| it.holds)
-}
-
-/// A pattern declares a variable, which is a reason to test again.
-fn names_the_same<'a>(cx: &Context<'a>, earlier: Node<'a>, test: Node<'a>) -> bool {
-    let declares = |it: Node<'a>| it.kind().is_pattern() && it.name_node().is_some();
-    let mut names = test.descendants().filter(|it| it.is(Kind::Name));
-    !test.descendants().any(declares)
-        && names.all(|name| match cx.symbol(name) {
-            Symbol::Local(local) => local.span().start < earlier.span().end,
-            _ => true,
-        })
+    Some(if is_dead { fault } else { fault.lowered_to(Severity::Minor) })
 }
 
 #[cfg(test)]
@@ -121,6 +105,7 @@ mod tests {
                 "if (f > 5) Act(); else if ([|f > 10|]) Act();",
                 "if (a) Act(); else if ([|a|] && b) Act();",
                 "if (i == 1) { Act(); if ([|i == 2|]) Act(); }",
+                "if (health > 0) { all.Add(1); if ([|health == 0|]) Act(); }",
                 "if (health <= 0) return; if ([|health == 0|]) Act();",
                 "if (Input.GetKey(KeyCode.A)) Act(); else if ([|Input.GetKey(KeyCode.A)|]) Act();",
             ],
@@ -128,11 +113,7 @@ mod tests {
         each_flagged(
             &RULE,
             Severity::Minor,
-            &[
-                "if (a) { if ([|a|]) Act(); }",
-                "if (s == null) return; if ([|s == null|]) return;",
-                "if (i == 1) Act(); else if (i == 2 || [|i == 1|]) Act();",
-            ],
+            &["if (i == 1) Act(); else if (i == 2 || [|i == 1|]) Act();"],
         );
     }
 
@@ -142,6 +123,11 @@ mod tests {
             &RULE,
             &[
                 "if (a) Act(); else if (!a) Act();",
+                "if (a) return; if (a) Act();",
+                "if (a) { if (a) Act(); } if (s == null) return; if (s == null) return;",
+                "if (f > 180f) Act(); else if (f < 180f) Act();",
+                "if ((int)state > 3 || state > State.Run) Act(); else if (state < State.Run) Act();",
+                "int? m = i; if (m > 0) Act(); else if (m <= 0) Act(); else if (m == null) Act();",
                 "if (i < 5) Act(); else if (i >= 5 && i < 9) Act();",
                 "if (health > 0) { Act(); if (health <= 0) Act(); }",
                 "if (f > 0) { f -= 1; if (f <= 0) Act(); }",

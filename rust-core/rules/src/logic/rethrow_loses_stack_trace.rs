@@ -16,11 +16,11 @@ pub(super) static RULE: Rule = Rule {
         void Run(Action step) { try { step(); } catch (Exception e) { enabled = false; throw e; } }",
     clean_example: "
         void Run(Action step) { try { step(); } catch (Exception) { enabled = false; throw; } }",
-    check: Check::Nodes(&[Kind::Throw], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, throw: Node<'a>) -> Option<Fault<'a>> {
-    let thrown = throw.value().filter(|it| it.is(Kind::Name))?;
+fn check<'a>(cx: &Context<'a>, throw: Throw<'a>) -> Option<Fault<'a>> {
+    let thrown = throw.exception.filter(|it| it.is(Kind::Name) && throw.is(Kind::Throw))?;
     let handler = throw
         .ancestors()
         .find(|it| it.is_function() || matches!(it.kind(), Kind::Catch | Kind::Finally))?;

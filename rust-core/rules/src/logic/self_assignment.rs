@@ -1,7 +1,5 @@
-use linesman_csharp::{Member, MemberKind};
-
-use super::conditions::is_steady;
 use crate::prelude::*;
+use linesman_csharp::MemberKind;
 
 pub(super) static RULE: Rule = Rule {
     id: "self-assignment",
@@ -15,7 +13,7 @@ pub(super) static RULE: Rule = Rule {
         `speed = speed;` changes nothing. When `speed` is a parameter, the field of the same name
         was meant, and never gets its value.
 
-        A property whose setter does work, such as one that clamps or refreshes, is assigned to
+        Scope: A property whose setter does work, such as one that clamps or refreshes, is assigned to
         itself on purpose and is not reported.",
     flagged_example: "
         float speed;
@@ -23,27 +21,27 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         float speed;
         void SetSpeed(float speed) { this.speed = speed; }",
-    check: Check::Nodes(&[Kind::Assignment], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, assignment: Node<'a>) -> Option<Fault<'a>> {
-    let (left, right) = (assignment.left()?, assignment.right()?);
-    if assignment.operator() != Operator::Assign
-        || left.name() != right.name()
+fn check<'a>(cx: &Context<'a>, assignment: Assignment<'a>) -> Option<Fault<'a>> {
+    let Assignment { left, right, .. } = assignment;
+    if !assignment.is_plain()
         || assignment.parent()?.is(Kind::Initializer)
         || !cx.is_same_variable(left, right)
-        || !is_steady(right)
+        || !cx.is_steady(right)
     {
         return None;
     }
+    let is_item = || {
+        left.view::<ElementAccess>().is_some_and(|it| cx.type_of(it.receiver).as_array().is_some())
+    };
     let field = match cx.symbol(left) {
         Symbol::Local(_) => {
             cx.program().enclosing_type(left)?.all_members_named(left.name()).next()
         }
-        Symbol::Member(member) if only_stores(member) => None,
-        _ if cx.type_of(left.receiver()?).as_array().is_some() && left.is(Kind::ElementAccess) => {
-            None
-        }
+        Symbol::Member(member) if member.kind() == MemberKind::Field => None,
+        _ if cx.storage(left).is_some() || is_item() => None,
         _ => return None,
     };
     let message = format!("`{}` is assigned to itself, which changes nothing.", excerpt(left));
@@ -61,16 +59,6 @@ fn check<'a>(cx: &Context<'a>, assignment: Node<'a>) -> Option<Fault<'a>> {
     Some(
         Fault::new(assignment, message, format!("Write `{meant}` for the member.")).with_fix(patch),
     )
-}
-
-/// A field, or a property with nothing in its accessors.
-fn only_stores(member: Member<'_>) -> bool {
-    let is_automatic = |it: Node<'_>| it.children_of(Kind::Accessor).all(|it| it.body().is_none());
-    let can_be_replaced = !member.overrides().is_empty();
-    member.kind() == MemberKind::Field
-        || member.kind() == MemberKind::Property
-            && member.declaration().is_some_and(is_automatic)
-            && !can_be_replaced
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
-use super::conditions::readings;
-use super::loops::counters;
+use linesman_analysis::Comparison;
+
+use super::conditions::counters;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -26,14 +27,14 @@ pub(super) static RULE: Rule = Rule {
             for (int x = 0; x < size; x++)
                 for (int y = 0; y < size; y++) grid[x, y] = 0;
         }",
-    check: Check::Nodes(&[Kind::For], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, repeat: Node<'a>) -> Option<Fault<'a>> {
-    let (counter, condition) = (counters(repeat).next()?, repeat.condition()?);
-    let (name, body) = (counter.name(), repeat.body()?);
-    let mut steps = repeat.children_in(Role::Update);
-    let step = steps.next().filter(|_| steps.next().is_none() && counters(repeat).count() == 1)?;
+fn check<'a>(cx: &Context<'a>, repeat: For<'a>) -> Option<Fault<'a>> {
+    let (counter, condition) = (counters(repeat.node).next()?, repeat.condition?);
+    let (name, body, mut steps) = (counter.name(), repeat.body, repeat.updates());
+    let step =
+        steps.next().filter(|_| steps.next().is_none() && counters(repeat.node).count() == 1)?;
     let stepped = step.children().next()?;
     let changes = |name| {
         [condition, body].into_iter().flat_map(|it| cx.names_in(it, name)).any(Node::is_written)
@@ -43,19 +44,22 @@ fn check<'a>(cx: &Context<'a>, repeat: Node<'a>) -> Option<Fault<'a>> {
     }
     let is_outer =
         |it: Node<'a>| repeat.loops().flat_map(counters).any(|outer| outer.name() == it.text());
-    let own_test = readings(condition)?.into_iter().find(|it| it.0.text() == name);
+    let own_test = Comparison::readings(condition, true).find(|it| it.subject.text() == name);
     if stepped.text() != name {
         let message = format!(
             "The loop tests `{name}` but steps `{}`, so `{name}` never changes.",
             excerpt(stepped)
         );
         let is_copy = is_outer(stepped)
-            && own_test.is_some_and(|it| cx.names_in(it.2, stepped.name()).next().is_none());
+            && own_test.is_some_and(|it| cx.names_in(it.bound, stepped.name()).next().is_none());
         return is_copy.then(|| Fault::new(step, message, format!("Step `{name}`.")));
     }
-    let Some((_, operator, limit)) = own_test else {
+    let Some(test) = own_test else {
         let tested = condition.left().filter(|&it| {
-            is_outer(it) && !changes(it.name()) && cx.names_in(condition, name).next().is_none()
+            condition.operator().is_comparison()
+                && is_outer(it)
+                && !changes(it.name())
+                && cx.names_in(condition, name).next().is_none()
         })?;
         let message = format!(
             "The loop steps `{name}` but tests `{}`, which it never changes.",
@@ -63,17 +67,14 @@ fn check<'a>(cx: &Context<'a>, repeat: Node<'a>) -> Option<Fault<'a>> {
         );
         return Some(Fault::new(condition, message, format!("Test `{name}`.")));
     };
-    let moves_away = match operator {
-        Operator::Less | Operator::LessOrEqual => step.operator() == Operator::Decrement,
-        Operator::Greater | Operator::GreaterOrEqual => step.operator() == Operator::Increment,
-        _ => false,
-    };
+    let moves_away = test.is_upper_bound() && step.operator() == Operator::Decrement
+        || test.is_lower_bound() && step.operator() == Operator::Increment;
     // An unsigned counter can be meant to wrap around.
     let message = format!(
         "`{}` moves `{name}` away from its limit, so the loop runs either never or far too long.",
         excerpt(step)
     );
-    (moves_away && cx.type_of(counter).is("int") && !changes(limit.name()))
+    (moves_away && cx.type_of(counter).is("int") && !changes(test.bound.name()))
         .then(|| Fault::new(step, message, "Turn the step or the comparison around."))
 }
 

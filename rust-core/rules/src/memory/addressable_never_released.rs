@@ -1,5 +1,5 @@
-use super::leak::keeper;
-use super::ownership::destination;
+use linesman_analysis::UseKind;
+
 use crate::objects::{
     component_around, family_mentions, is_game_code, is_kept_across_scenes, is_singleton,
 };
@@ -10,14 +10,14 @@ pub(super) static RULE: Rule = Rule {
     title: "Addressable asset is never released",
     category: Category::Correctness,
     severity: Severity::Minor,
-    default: true,
+    default: false,
     aliases: &[],
     fix: None,
     explanation: "
         Addressables counts each load, and keeps the asset and its whole bundle in memory until each is
         matched by a release. Destroying the component that loaded it releases nothing.
 
-        Singletons, static code and methods that return what they load are not reported.",
+        Scope: Singletons, static code and methods that return what they load are not reported.",
     flagged_example: "
         using UnityEngine;
         using UnityEngine.AddressableAssets;
@@ -37,33 +37,30 @@ pub(super) static RULE: Rule = Rule {
             void Start() { load = Addressables.LoadAssetAsync<Sprite>(\"Hero\"); }
             void OnDestroy() { Addressables.Release(load); }
         }",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-const RELEASES: &[&str] =
-    &["Release", "ReleaseAsset", "ReleaseInstance", "ReleaseHandleOnCompletion"];
-
-fn check<'a>(cx: &Context<'a>, load: Node<'a>) -> Option<Fault<'a>> {
-    if !matches!(load.name(), "LoadAssetAsync" | "LoadAssetsAsync")
-        || cx.symbol(load).members().first()?.owner().namespace() != "UnityEngine.AddressableAssets"
-    {
+fn check<'a>(cx: &Context<'a>, load: Invocation<'a>) -> Option<Fault<'a>> {
+    let addressables = matches!(load.name(), "LoadAssetAsync" | "LoadAssetsAsync")
+        .then(|| cx.used_member(load.node))??
+        .owner();
+    if addressables.namespace() != "UnityEngine.AddressableAssets" || !is_game_code(cx, load.node) {
         return None;
     }
-    let class = component_around(cx, load)
+    let class = component_around(cx, load.node)
         .filter(|&it| !is_singleton(it) && !is_kept_across_scenes(cx, it))?;
-    let method = cx.program().enclosing_member(load).filter(|it| !it.is_static())?;
-    let returns_nothing = ["void", "IEnumerator", "Task", "UniTask", "UniTaskVoid", "Awaitable"]
-        .contains(&method.ty().to_string().as_str());
-    let handles = match destination(load).map(|it| cx.symbol(it)) {
-        Some(Symbol::Local(local)) => cx.local_uses(local),
-        _ => vec![load],
-    };
-    let is_handed_on = handles.iter().any(|it| it.parent().is_some_and(|it| it.is(Kind::Argument)))
-        || keeper(cx, load).is_some_and(|it| !it.is_private() || it.is_static());
-    if !returns_nothing
-        || is_handed_on
-        || !is_game_code(cx, load)
-        || RELEASES.iter().any(|it| family_mentions(cx, class, it))
+    let method = cx.program().enclosing_member(load.node).filter(|it| !it.is_static())?;
+    let returns_nothing =
+        method.ty().arguments().is_empty() && !method.ty().derives_from("UnityEngine.Object");
+    let is_handed_on = cx.uses_of_value(load.node).iter().any(|used| match used.kind {
+        UseKind::Held(variable) => {
+            cx.storage(variable).is_some_and(|it| !it.is_private() || it.is_static())
+        }
+        kind => !matches!(kind, UseKind::Receiver(_) | UseKind::Operand),
+    });
+    // The asset itself, or its reference, can be released in place of the handle.
+    let releases = ["Release", "ReleaseAsset", "ReleaseInstance", "ReleaseHandleOnCompletion"];
+    if !returns_nothing || is_handed_on || releases.iter().any(|it| family_mentions(cx, class, it))
     {
         return None;
     }

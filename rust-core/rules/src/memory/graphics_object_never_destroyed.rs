@@ -1,10 +1,8 @@
-use super::leak::{Leak, is_made_on_demand, is_repeated, keeper};
-use super::ownership::{Resource, destination};
-use crate::objects::{
-    Destruction, component_around, is_game_code, is_kept_across_scenes, is_own_object, is_singleton,
-};
+use linesman_analysis::Destruction;
+
+use super::leak::{Leak, is_new, keeper, may_run_once, repetition};
+use crate::objects::{component_around, is_game_code, is_own_object, is_singleton};
 use crate::prelude::*;
-use crate::route::{callee, code_of, message_of};
 
 pub(super) static RULE: Rule = Rule {
     id: "graphics-object-never-destroyed",
@@ -20,16 +18,20 @@ pub(super) static RULE: Rule = Rule {
         or until unused assets are unloaded, as on a change of scene. Reading a renderer's `material`
         makes such a copy too.
 
-        The finding is major when one is made on every frame, or when a texture or mesh is made for one
-        call and dropped. Otherwise it is minor.",
+        Scope: The finding is major when one is made on every frame, or when code that runs more than
+        once makes a texture or mesh for one call and drops it. It is minor when they pile up more
+        slowly, and only a method's first is shown. One that is made once, for an object that lasts
+        as long as its scene, is not reported.",
     flagged_example: "
         Material glow;
-        void Awake() { glow = new Material(Shader.Find(\"Standard\")); }",
+        void Awake() { glow = new Material(Shader.Find(\"Standard\")); }
+        void OnTriggerEnter(Collider other) { Destroy(gameObject); }",
     clean_example: "
         Material glow;
         void Awake() { glow = new Material(Shader.Find(\"Standard\")); }
+        void OnTriggerEnter(Collider other) { Destroy(gameObject); }
         void OnDestroy() { Destroy(glow); }",
-    check: Check::Nodes(&[Kind::New, Kind::Invocation, Kind::MemberAccess], check),
+    check: on!(check_creation, check_copy),
 };
 
 const KINDS: &[&str] =
@@ -44,151 +46,124 @@ const MAKERS: &[&str] = &[
 
 const MATERIAL: &str = "UnityEngine.Renderer.material";
 
-/// A method that returns what another makes is followed this far.
-const MAX_FACTORIES: usize = 2;
+const SUGGESTION: &str = "Call `Destroy` on it when it is replaced or no longer needed.";
 
-fn check<'a>(cx: &Context<'a>, made: Node<'a>) -> Option<Fault<'a>> {
-    let is_copy = made.is(Kind::MemberAccess);
-    let is_new = if is_copy {
-        is_kept_copy(cx, made) || is_passing_copy(cx, made)
-    } else {
-        makes_object(cx, made, MAX_FACTORIES)
-    };
-    if !is_new || cx.project.is_test(made.file()) || wraps_new_texture(cx, made) {
-        return None;
-    }
-    if follows_another(cx, made) {
-        return None;
-    }
-    let leak =
-        Leak::of(cx, Resource::Object, made).filter(|it| !is_copy || matches!(it, Leak::Never))?;
-    let chain = cx.every_frame(made).filter(|_| !is_copy);
-    if chain.is_none() && matches!(leak, Leak::Never) && is_made_once_for_good(cx, made) {
-        return None;
-    }
-    let ty = cx.type_of(made);
-    let suggestion = "Call `Destroy` on it when it is replaced or no longer needed.";
-    let fault = leak.fault(made, &ty.to_string(), "destroys", suggestion);
-    if let Some(chain) = chain {
-        return Some(fault.with_chain(&chain));
-    }
-    let is_large = !ty.is("UnityEngine.Material") && !ty.is("UnityEngine.Sprite");
-    let is_made_once = made.function().is_some_and(|it| it.is(Kind::Constructor));
-    if is_large && !is_made_once && is_game_code(cx, made) && Resource::Object.is_scratch(cx, made)
-    {
+fn check_creation<'a>(
+    cx: &Context<'a>,
+    CallSite { node: made }: CallSite<'a>,
+) -> Option<Fault<'a>> {
+    let (fault, is_serious) = leak_at(cx, made)?;
+    if is_serious {
         return Some(fault);
     }
-    Some(fault.with_fix(destroy_in_teardown(cx, made)).lowered_to(Severity::Minor))
+    // A method that loads fifty textures has one fault, not fifty.
+    let mut earlier =
+        made.member_declaration()?.views::<CallSite>().take_while(|it| it.node != made);
+    let is_first = !earlier.any(|it| leak_at(cx, it.node).is_some());
+    is_first.then(|| fault.with_fix(destroy_in_teardown(cx, made)).lowered_to(Severity::Minor))
 }
 
-/// Whether the expression gives a new object that its receiver alone holds.
-fn makes_object<'a>(cx: &Context<'a>, made: Node<'a>, factories: usize) -> bool {
-    let is_graphics = || KINDS.iter().any(|it| cx.type_of(made).derives_from(it));
-    match made.kind() {
-        Kind::New => is_graphics(),
-        Kind::Invocation if MAKERS.iter().any(|it| cx.refers_to(made, it)) => is_graphics(),
-        Kind::Invocation if factories > 0 && is_taken(made) && is_graphics() => {
-            callee(cx, made).is_some_and(|it| is_factory(cx, it, factories - 1))
+fn leak_at<'a>(cx: &Context<'a>, made: Node<'a>) -> Option<(Fault<'a>, bool)> {
+    if !makes_object(cx, made) || cx.project.is_test(made.file()) || wraps_new_texture(cx, made) {
+        return None;
+    }
+    let (ownership, ty) = (cx.ownership(made), cx.type_of(made));
+    let leak = Leak::of(cx, made, &ownership)?;
+    let fault = leak.fault(made, &ty.to_string(), "destroys", SUGGESTION);
+    if let Some(chain) = cx.every_frame(made) {
+        return Some((fault.with_chain(&chain), true));
+    }
+    if !matches!(leak, Leak::Never) {
+        return Some((fault, false));
+    }
+    let field = keeper(cx, &ownership);
+    let is_scratch = field.is_none() && !ownership.is_lent;
+    // The Editor may make an asset of what it is given.
+    if !is_game_code(cx, made) && !is_scratch && field.is_none() {
+        return None;
+    }
+    let is_on_demand = cx.guards(made).into_iter().any(|guard| {
+        may_run_once(cx, guard)
+            && field.is_some_and(|it| cx.names_in(guard.condition, it.name()).next().is_some())
+    });
+    match repetition(cx, made).filter(|_| !is_on_demand) {
+        Some(path) => {
+            let is_large = !ty.is("UnityEngine.Material") && !ty.is("UnityEngine.Sprite");
+            let fault =
+                fault.with_evidence(path.origin(), "This runs more than once.").with_calls(&path);
+            Some((fault, is_scratch && is_large && is_game_code(cx, made)))
         }
-        _ => false,
+        None if is_scratch => Some((fault, false)),
+        None if field.is_some_and(|it| it.is_static()) => None,
+        None => Some((with_owners_end(cx, made, fault)?, false)),
     }
 }
 
-/// The branches of a method that fill one field are one fault.
-fn follows_another<'a>(cx: &Context<'a>, made: Node<'a>) -> bool {
-    let field = destination(made).filter(|&it| cx.member(it).is_some());
-    let Some((field, function)) = field.zip(made.function()) else { return false };
-    let earlier = cx.names_before(field, function, field.name());
-    let writes = earlier.filter(|&it| it.is_written() && cx.is_same_variable(it, field));
-    writes.filter_map(|it| it.parent()?.right()).any(|it| makes_object(cx, it, MAX_FACTORIES))
-}
-
-/// Whether a value is kept or returned. Asking this first spares resolving most calls.
-fn is_taken(value: Node<'_>) -> bool {
-    destination(value).is_some() || value.parent().is_some_and(|it| it.is(Kind::Return))
-}
-
-/// Whether a method returns a new object or null, and never one from a cache.
-fn is_factory<'a>(cx: &Context<'a>, method: Node<'a>, factories: usize) -> bool {
-    let returned = code_of(method).filter(|it| it.is(Kind::Return)).filter_map(Node::value);
-    let results = returned.chain(method.body().filter(|it| !it.is(Kind::Block)));
-    let mut results = results.filter(|it| !it.is(Kind::Null)).peekable();
-    results.peek().is_some()
-        && results.all(|result| {
-            let is_local = matches!(cx.symbol(result), Symbol::Local(_));
-            let made = is_local.then(|| cx.sole_value(result)).flatten().unwrap_or(result);
-            makes_object(cx, made, factories) && Resource::Object.is_only_returned(cx, made)
-        })
-}
-
-/// For `field = renderer.material`, unless the class destroys it by way of the renderer.
-fn is_kept_copy<'a>(cx: &Context<'a>, read: Node<'a>) -> bool {
-    cx.refers_to(read, MATERIAL)
-        && !destructions_around(cx, read).any(is_of_material)
-        && destination(read)
-            .is_some_and(|it| cx.member(it).is_some_and(|it| it.declaration().is_some()))
-}
-
-/// For a class's first `renderer.material.color = …`, if its objects come and go within a scene.
-fn is_passing_copy<'a>(cx: &Context<'a>, read: Node<'a>) -> bool {
-    let is_copy = |it: &Node<'a>| it.is(Kind::MemberAccess) && cx.refers_to(*it, MATERIAL);
-    let is_spawned = || {
-        let bases =
-            component_around(cx, read).into_iter().flat_map(|it| it.self_and_base_classes());
-        bases.into_iter().any(|it| it.name() == "NetworkBehaviour")
-            || destructions_around(cx, read).any(|it| is_own_object(cx, it.object))
-    };
-    let mut code = read.type_declaration().into_iter().flat_map(Node::descendants);
-    read.role() == Role::Target
-        && is_copy(&read)
-        && code.find(is_copy) == Some(read)
-        && is_spawned()
-        && !destructions_around(cx, read).any(|it| cx.type_of(it.object).is("UnityEngine.Material"))
-}
-
-fn destructions_around<'a>(
+/// A read of `renderer.material` that a field keeps, or else a class's first.
+fn check_copy<'a>(
     cx: &Context<'a>,
-    node: Node<'a>,
-) -> impl Iterator<Item = Destruction<'a>> {
-    let code = node.type_declaration().into_iter().flat_map(Node::descendants);
-    code.filter_map(|it| Destruction::of(cx, it))
+    MemberAccess { node: read, .. }: MemberAccess<'a>,
+) -> Option<Fault<'a>> {
+    let class = cx.refers_to(read, MATERIAL).then(|| read.type_declaration())??;
+    let is_kept = read.assigned_to().is_some_and(|it| cx.storage(it).is_some());
+    let is_first = read.role() == Role::Target
+        && cx.names_in(class, "material").find(|&it| cx.refers_to(it, MATERIAL)) == Some(read);
+    let is_of_material = |it: Destruction<'a>| {
+        cx.type_of(it.object).is("UnityEngine.Material")
+            && !(is_kept && cx.storage(it.object).is_some())
+    };
+    if !is_kept && !is_first
+        || class.descendants().filter_map(|it| cx.destruction(it)).any(is_of_material)
+        || cx.project.is_test(read.file())
+        || !cx.ownership(read).is_lost()
+    {
+        return None;
+    }
+    let fault =
+        with_owners_end(cx, read, Leak::Never.fault(read, "Material", "destroys", SUGGESTION))?;
+    Some(fault.with_fix(destroy_in_teardown(cx, read)).lowered_to(Severity::Minor))
 }
 
-fn is_of_material(destruction: Destruction<'_>) -> bool {
-    let object = destruction.object;
-    matches!(object.name(), "material" | "sharedMaterial") && object.receiver().is_some()
+/// What is made once for each component piles up only if those come and go within a scene, since a
+/// change of scene frees it. None if nothing shows that they do.
+fn with_owners_end<'a>(cx: &Context<'a>, made: Node<'a>, fault: Fault<'a>) -> Option<Fault<'a>> {
+    let (class, declaration) =
+        (component_around(cx, made).filter(|&it| !is_singleton(it))?, made.type_declaration()?);
+    if class.self_and_base_classes().any(|it| it.name() == "NetworkBehaviour") {
+        return Some(
+            fault.with_evidence(declaration, "The network spawns and destroys these objects."),
+        );
+    }
+    let end = declaration
+        .descendants()
+        .filter_map(|it| cx.destruction(it))
+        .find(|it| is_own_object(cx, it.object))?;
+    Some(fault.with_evidence(end.call, "Each object that ends here leaves one behind."))
+}
+
+fn makes_object<'a>(cx: &Context<'a>, made: Node<'a>) -> bool {
+    let is_maker =
+        |it: Node<'a>| it.is(Kind::New) || MAKERS.iter().any(|name| cx.refers_to(it, name));
+    // A variable's type is quicker to tell than a call's.
+    let typed = Some(made).filter(|&it| is_maker(it)).or(made.assigned_to());
+    typed.is_some_and(|typed| KINDS.iter().any(|it| cx.type_of(typed).derives_from(it)))
+        && is_new(cx, made, is_maker)
 }
 
 /// A sprite around a texture that leaks with it is the same fault.
 fn wraps_new_texture<'a>(cx: &Context<'a>, made: Node<'a>) -> bool {
     let texture = made.argument(0).filter(|_| cx.refers_to(made, "UnityEngine.Sprite.Create"));
-    texture.map(|it| cx.sole_value(it).unwrap_or(it)).is_some_and(|it| {
-        makes_object(cx, it, MAX_FACTORIES) && !Resource::Object.may_be_freed(cx, it)
+    texture.and_then(|it| cx.sole_origin(it)).is_some_and(|it| {
+        it.function() == made.function() && makes_object(cx, it) && cx.ownership(it).is_lost()
     })
 }
 
-/// One object that lives about as long as the game is no leak. Neither is one that cannot be shown
-/// to have an owner with an end, or to be made twice.
-fn is_made_once_for_good<'a>(cx: &Context<'a>, made: Node<'a>) -> bool {
-    let Some(class) = cx.program().enclosing_type(made) else { return true };
-    if Resource::Object.is_scratch(cx, made) {
-        return false;
-    }
-    let field = keeper(cx, made);
-    let has_end = !field.is_some_and(|it| it.is_static())
-        && (class.derives_from("UnityEngine.Object") || class.derives_from("System.IDisposable"))
-        && !is_singleton(class)
-        && !is_kept_across_scenes(cx, class);
-    let may_become_asset = !is_game_code(cx, made) && field.is_none();
-    may_become_asset || !has_end && (is_made_on_demand(cx, made) || !is_repeated(cx, made))
-}
-
 fn destroy_in_teardown<'a>(cx: &Context<'a>, made: Node<'a>) -> Option<Patch> {
-    let field = cx.member(destination(made)?).filter(|it| !it.is_static() && it.is_private())?;
-    message_of(cx, made.function()?).filter(|it| matches!(it.name.as_str(), "Awake" | "Start"))?;
+    let target = made.assigned_to()?;
+    let field = cx.storage(target).filter(|it| !it.is_static() && it.is_private())?;
+    cx.message_of(made.function()?).filter(|it| matches!(it.name.as_str(), "Awake" | "Start"))?;
     // Any other value of the field may be an asset.
-    let is_sole = cx.sole_value(destination(made)?).is_some()
-        && cx.project.is_serialized(field) == Some(false);
+    let is_sole = cx.sole_origin(target) == Some(made);
     if component_around(cx, made) != Some(field.owner()) || !is_sole {
         return None;
     }
@@ -216,8 +191,8 @@ mod tests {
         for code in [
             "byte[] M() { var shot = [|new Texture2D(8, 8)|]; shot.Apply(); return shot.EncodeToPNG(); }",
             "void Update() { body.material = [|new Material(body.sharedMaterial)|]; }",
-            "Material own; void Awake() { own = [|body.material|]; }",
-            "void Show() { view.texture = [|Load()|]; } Texture2D Load() { var it = new Texture2D(8, 8); it.Apply(); return it; }",
+            "Material own; void Awake() { own = [|body.material|]; } void Die() => Destroy(gameObject);",
+            "void OnMouseDown() { view.texture = [|Load()|]; } Texture2D Load() { var it = new Texture2D(8, 8); it.Apply(); return it; }",
             "void OnValidate() { kept = [|new Texture2D(8, 8)|]; } void OnDestroy() { Destroy(kept); }",
             "void OnEnable() { kept = [|new Texture2D(8, 8)|]; } void OnDestroy() { Destroy(kept); }",
             "void M(bool skip) { var it = [|new Mesh()|]; if (skip) return; Destroy(it); }",
@@ -229,18 +204,19 @@ mod tests {
     #[test]
     fn what_is_destroyed_or_handed_on_is_clean() {
         for code in [
-            "void Show() { Destroy(view.texture); view.texture = new Texture2D(8, 8); }",
+            "void OnMouseDown() { Destroy(view.texture); view.texture = new Texture2D(8, 8); }",
             "void OnValidate() { if (kept) Destroy(kept); kept = new Texture2D(8, 8); }",
             "void Update() { if (kept == null) kept = new Texture2D(8, 8); } void OnDestroy() { Destroy(kept); }",
+            "void Awake() { kept = new Texture2D(8, 8); }",
             "void M(List<Mesh> all) { all.Add(new Mesh()); }",
             "void M() { UnityEditor.AssetDatabase.CreateAsset(new Mesh(), name); }",
             "Material own; void Awake() { own = body.material; } void OnDestroy() { Destroy(body.material); }",
-            "void Show() { view.texture = Get(); } Texture2D Get() { if (kept) return kept; return new Texture2D(8, 8); }",
+            "void OnMouseDown() { view.texture = Get(); } Texture2D Get() { if (kept) return kept; return new Texture2D(8, 8); }",
             "static void Make(ref Mesh it) { if (it == null) it = new Mesh(); }",
             "void OnEnable() { kept = new Texture2D(8, 8); } void OnDisable() { Destroy(kept); }",
             "static Mesh quad; void M() { if (!quad) quad = new Mesh(); }",
             "void Update() { body.material.color = Color.red; }",
-            "void Show() { view.texture = Cached(); } Texture2D Cached() { return UnknownCache.Get(); }",
+            "void OnMouseDown() { view.texture = Cached(); } Texture2D Cached() { return UnknownCache.Get(); }",
         ] {
             clean(&RULE, &case(code));
         }
@@ -269,7 +245,7 @@ mod tests {
     fn branches_that_fill_one_field_are_one_finding() {
         flagged(
             &RULE,
-            "Mesh shape; void Start() { if (enabled) shape = [|new Mesh()|]; else shape = new Mesh(); }",
+            "Mesh shape; void OnMouseDown() { if (enabled) shape = [|new Mesh()|]; else shape = new Mesh(); }",
         );
     }
 }

@@ -1,12 +1,10 @@
 //! How a resource that was just made comes to be lost.
 
+use linesman_analysis::{CallPath, EdgeKind, Follow, OriginKind, Ownership, Use, code_of};
 use linesman_csharp::{Guard, Member};
+use linesman_unity::Timing;
 
-use super::ownership::{Resource, destination, is_freed_at};
 use crate::prelude::*;
-use crate::route::{message_of, run_by};
-
-const FINAL: &[&str] = &["OnDestroy", "OnDisable", "OnApplicationQuit", "Dispose"];
 
 pub(super) enum Leak<'a> {
     /// Nothing frees it.
@@ -18,20 +16,14 @@ pub(super) enum Leak<'a> {
 }
 
 impl<'a> Leak<'a> {
-    pub(super) fn of(cx: &Context<'a>, resource: Resource, made: Node<'a>) -> Option<Self> {
-        if !resource.may_be_freed(cx, made) {
-            return Some(Self::Never);
+    pub(super) fn of(cx: &Context<'a>, made: Node<'a>, ownership: &Ownership<'a>) -> Option<Self> {
+        match keeper(cx, ownership) {
+            _ if ownership.is_lost() => Some(Self::Never),
+            Some(field) => {
+                is_overwritten(cx, made, field, ownership).then_some(Self::Overwritten(field))
+            }
+            None => cx.exit_without_release(made, ownership).map(Self::LeftEarly),
         }
-        if let Some(field) = keeper(cx, made) {
-            return is_overwritten(cx, resource, made, field).then_some(Self::Overwritten(field));
-        }
-        let Symbol::Local(local) = cx.symbol(destination(made)?) else { return None };
-        // A local that is handed on may be left behind on purpose, as when loading fails.
-        cx.local_uses(local)
-            .into_iter()
-            .any(is_freed_at)
-            .then(|| resource.early_exit(cx, made, local))?
-            .map(Self::LeftEarly)
     }
 
     /// `verb` is what frees it, as in "destroys".
@@ -57,74 +49,100 @@ impl<'a> Leak<'a> {
     }
 }
 
-/// The field with source that a new object goes into, directly or through one local.
-pub(super) fn keeper<'a>(cx: &Context<'a>, made: Node<'a>) -> Option<Member<'a>> {
-    let variable = destination(made)?;
-    let variable = match cx.symbol(variable) {
-        Symbol::Local(local) => cx.local_uses(local).into_iter().find_map(destination)?,
-        _ => variable,
+/// Whether the expression gives a new resource that its receiver alone holds: itself, or through
+/// methods that return nothing else but null.
+pub(super) fn is_new<'a>(
+    cx: &Context<'a>,
+    made: Node<'a>,
+    is_maker: impl Fn(Node<'a>) -> bool,
+) -> bool {
+    let is_shared = |it: Node<'a>| it.is(Kind::Parameter) || cx.storage(it).is_some();
+    let mut origins = cx.trace(made, |it| if is_shared(it) { Follow::Stop } else { Follow::On });
+    origins.retain(|it| !it.node.is(Kind::Null));
+    let is_only_returned = |it: Ownership<'a>| {
+        it.releases.is_empty() && it.escapes.is_empty() && keeper(cx, &it).is_none()
     };
-    cx.member(variable).filter(|it| it.declaration().is_some())
-}
-
-/// Whether it is made only when the variable that keeps it is empty.
-pub(super) fn is_made_on_demand<'a>(cx: &Context<'a>, made: Node<'a>) -> bool {
-    let Some(field) = keeper(cx, made) else { return false };
-    made.guards().into_iter().any(|guard| {
-        let tested = guard
-            .null_test()
-            .map_or((guard.condition, !guard.holds), |it| (it.subject, it.is_null));
-        tested.1 && tested.0.name() == field.name()
-    })
-}
-
-/// Whether this code is seen to run again: from a recurring message, an event or several places.
-pub(super) fn is_repeated<'a>(cx: &Context<'a>, made: Node<'a>) -> bool {
-    let is_shared = |method: Member<'a>| {
-        let uses = cx.references(method);
-        let place = |it: &Node<'a>| (it.file(), it.span());
-        uses.iter().any(|it| {
-            it.invocation().is_none() || it.loops().next().is_some() || place(it) != place(&uses[0])
+    !origins.is_empty()
+        && origins.iter().all(|it| {
+            it.kind == OriginKind::Made
+                && is_maker(it.node)
+                && (it.node == made || is_only_returned(cx.ownership(it.node)))
         })
+}
+
+/// The first field that a resource is put in.
+pub(super) fn keeper<'a>(cx: &Context<'a>, ownership: &Ownership<'a>) -> Option<Member<'a>> {
+    ownership.holders.iter().find_map(|&it| cx.storage(it))
+}
+
+/// `if (x == null)` and `if (!ready)` are how code runs once.
+pub(super) fn may_run_once<'a>(cx: &Context<'a>, guard: Guard<'a>) -> bool {
+    let is_set_here = || {
+        guard
+            .condition
+            .function()
+            .is_some_and(|it| cx.names_in(it, guard.condition.name()).any(Node::is_written))
     };
-    let repeats = |function: Node<'a>| match message_of(cx, function) {
-        Some(message) => !matches!(message.name.as_str(), "Awake" | "Start" | "OnEnable" | "Reset"),
-        None => function.is(Kind::Method) && cx.member(function).is_some_and(is_shared),
+    cx.null_outcome(guard).map_or_else(|| !guard.holds && is_set_here(), |it| it.is_null)
+}
+
+/// The calls by which this code runs again: from a recurring message, an event or several places.
+pub(super) fn repetition<'a>(cx: &Context<'a>, made: Node<'a>) -> Option<CallPath<'a>> {
+    let repeats = |function: Node<'a>| match cx.message_of(function) {
+        Some(message) => message.timing != Timing::Setup && message.name != "Reset",
+        None => {
+            let edges = cx.calls_to(function, EdgeKind::PLAIN | EdgeKind::CALLBACK);
+            let place = |it: Node<'a>| (it.file(), it.span());
+            let is_again = |site: Node<'a>| {
+                site.loops().next().is_some() || place(site) != place(edges[0].site)
+            };
+            function.is(Kind::Method)
+                && edges.iter().any(|it| it.kind == EdgeKind::CALLBACK || is_again(it.site))
+        }
     };
-    // `if (x == null)` and `if (!ready)` are how code runs once.
-    let may_run_once = |guard: &Guard<'a>| guard.null_test().map_or(!guard.holds, |it| it.is_null);
-    run_by(cx, made, repeats, |it| it == made || !it.guards().iter().any(may_run_once)).is_some()
+    let is_open =
+        |site| site == made || !cx.guards(site).into_iter().any(|it| may_run_once(cx, it));
+    cx.search_callers(made, EdgeKind::PLAIN, is_open, repeats)
 }
 
 fn is_overwritten<'a>(
     cx: &Context<'a>,
-    resource: Resource,
     made: Node<'a>,
     field: Member<'a>,
+    ownership: &Ownership<'a>,
 ) -> bool {
-    let is_final = |it: &Node<'a>| it.function().is_some_and(|it| FINAL.contains(&it.name()));
-    let is_own = cx.program().enclosing_type(made) == Some(field.owner());
-    let is_read_first = |it: &Node<'a>| {
-        it.function() == made.function() && !it.is_written() && it.span().start < made.span().start
+    let Some(function) =
+        made.function().filter(|_| cx.program().enclosing_type(made) == Some(field.owner()))
+    else {
+        return false;
     };
-    let uses = cx.references(field);
-    let freeing = Vec::from_iter(uses.iter().filter(|&&it| resource.may_be_freed(cx, it)));
+    let read_of = |end: &Use<'a>| {
+        end.via.iter().copied().chain([end.node]).find(|&it| cx.storage(it) == Some(field))
+    };
+    let Some(reads) = ownership.ends().map(read_of).collect::<Option<Vec<_>>>() else {
+        return false;
+    };
+    let message = |node: Node<'a>| node.function().and_then(|it| cx.message_of(it));
+    let is_final = |read: Node<'a>| {
+        message(read).is_some_and(|it| it.timing == Timing::Teardown)
+            || read.function().is_some_and(|it| it.name() == "Dispose")
+    };
     // Another method that frees it to make room for its own does nothing for this one.
-    let is_for_other = |it: &Node<'a>| {
-        let refills = |other: &Node<'a>| {
-            other.function() == it.function()
-                && other.is_written()
-                && other.span().start > it.span().end
-                && other.parent().and_then(Node::right).is_some_and(|it| !it.is(Kind::Null))
-        };
-        is_freed_at(*it) && it.function() != made.function() && uses.iter().any(refills)
+    let is_for_other = |read: Node<'a>| {
+        let mut later =
+            read.function().into_iter().flat_map(|it| cx.names_after(read, it, field.name()));
+        read.function() != Some(function)
+            && later.any(|it| it.assigned_value().is_some_and(|it| !it.is(Kind::Null)))
     };
-    let is_in = |node: Node<'a>, name| node.function().is_some_and(|it| it.name() == name);
-    let is_unpaired = is_in(made, "OnEnable") && !freeing.iter().any(|it| is_in(**it, "OnDisable"));
-    is_own
-        && made.guards().iter().all(|it| it.null_test().is_some())
-        && !uses.iter().any(is_read_first)
-        && !freeing.is_empty()
-        && freeing.into_iter().all(|it| is_final(it) || is_for_other(it))
-        && (is_unpaired || is_repeated(cx, made))
+    let is_in = |node, name| message(node).is_some_and(|it| it.name == name);
+    let is_unpaired = is_in(made, "OnEnable") && !reads.iter().any(|&it| is_in(it, "OnDisable"));
+    // The method may call the one that frees it, as to start afresh.
+    let frees_first = || {
+        cx.search_callees(code_of(function), EdgeKind::PLAIN, |_| true, |it| reads.contains(&it))
+    };
+    cx.guards(made).iter().all(|it| it.null_test().is_some())
+        && !cx.names_before(made, function, field.name()).any(Node::is_read)
+        && reads.iter().all(|&it| is_final(it) || is_for_other(it))
+        && (is_unpaired || repetition(cx, made).is_some())
+        && frees_first().is_none()
 }

@@ -1,8 +1,7 @@
+use linesman_analysis::{EdgeKind, code_of};
 use linesman_csharp::{MemberKind, Modifiers, TypeKind};
 
-use crate::objects::used_member;
 use crate::prelude::*;
-use crate::route::{Route, callee, code_of};
 
 pub(super) static RULE: Rule = Rule {
     id: "managed-code-in-burst",
@@ -31,10 +30,13 @@ pub(super) static RULE: Rule = Rule {
             public float radius, result;
             public void Execute() { result = radius * 2; }
         }",
-    check: Check::Nodes(&[Kind::Method], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(
+    cx: &Context<'a>,
+    MethodDeclaration { node: method, .. }: MethodDeclaration<'a>,
+) -> Option<Fault<'a>> {
     let holder = method.parent()?;
     let is_job = || {
         method.name() == "Execute"
@@ -48,14 +50,17 @@ fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Fault<'a>> {
     let is_compiled = |node: Node<'a>| {
         let is_conditional =
             |it: Node<'a>| is_marked(it, "BurstDiscard") || is_marked(it, "Conditional");
-        !node.ancestors().any(|it| matches!(it.kind(), Kind::Throw | Kind::ThrowExpression))
-            && !callee(cx, node).is_some_and(is_conditional)
+        node.enclosing::<Throw>().is_none() && !cx.callee(node).is_some_and(is_conditional)
     };
-    let route = Route::find(cx, code_of(method), |it| offence(cx, it).is_some(), is_compiled)?;
-    let message = format!("Burst cannot compile `{}`: {}.", method.name(), offence(cx, route.end)?);
-    Some(
-        route.fault(message, "Use structs and native containers, and pass data in through fields."),
-    )
+    let path = cx.search_callees(code_of(method), EdgeKind::DIRECT, is_compiled, |it| {
+        offence(cx, it).is_some()
+    })?;
+    let message = format!("Burst cannot compile `{}`: {}.", method.name(), offence(cx, path.end)?);
+    Some(Fault::along(
+        &path,
+        message,
+        "Use structs and native containers, and pass data in through fields.",
+    ))
 }
 
 fn is_marked(declaration: Node<'_>, attribute: &str) -> bool {
@@ -73,7 +78,8 @@ fn offence<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<String> {
     if is_managed {
         return Some(format!("`{}` makes a managed object", excerpt(node)));
     }
-    let field = used_member(cx, node)
+    let field = cx
+        .used_member(node)
         .filter(|it| it.kind() == MemberKind::Field && it.declaration().is_some())?;
     let ty = field.ty();
     if !field.is_static() && (ty.is_kind(TypeKind::Class) || ty.as_array().is_some()) {

@@ -6,7 +6,6 @@ mod leak;
 mod managed_code_in_burst;
 mod native_container_never_disposed;
 mod native_resource_never_released;
-mod ownership;
 mod shared_material_modified;
 mod temporary_container_kept;
 

@@ -1,7 +1,6 @@
 use linesman_csharp::Member;
 use linesman_unity::UnityVersion;
 
-use super::ownership::{Resource, destination};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -36,30 +35,29 @@ pub(super) static RULE: Rule = Rule {
             void Awake() { heights = new NativeArray<float>(64, Allocator.Persistent); }
             void OnDestroy() { heights.Dispose(); }
         }",
-    check: Check::Nodes(&[Kind::Argument], check),
+    check: on!(check),
 };
 
 /// The first version with C# 8, and so with `using` declarations.
 const USING_DECLARATIONS: UnityVersion = UnityVersion::new(2020, 2);
 
-fn check<'a>(cx: &Context<'a>, argument: Node<'a>) -> Option<Fault<'a>> {
-    let allocator = argument.value()?;
+fn check<'a>(cx: &Context<'a>, argument: Argument<'a>) -> Option<Fault<'a>> {
+    let Argument { value: allocator, owner: allocation, .. } = argument;
     let lasting = ["Unity.Collections.Allocator.Persistent", "Unity.Collections.Allocator.TempJob"];
     if !lasting.iter().any(|name| cx.refers_to(allocator, name)) {
         return None;
     }
-    let allocation = argument.parent()?;
     let ty = cx.type_of(allocation);
     if !ty.definition()?.namespace().starts_with("Unity.Collections")
         || !ty.derives_from("System.IDisposable")
     {
         return None;
     }
-    let variable = destination(allocation)?;
+    let variable = allocation.assigned_to()?;
     let (name, symbol) = (variable.name(), cx.symbol(variable));
-    if Resource::Container.may_be_freed(cx, allocation) {
-        let Symbol::Local(local) = symbol else { return None };
-        let exit = Resource::Container.early_exit(cx, allocation, local)?;
+    let ownership = cx.ownership(allocation);
+    if !ownership.is_lost() {
+        let exit = cx.exit_without_release(allocation, &ownership)?;
         let message = format!(
             "`{name}` is not disposed when the method leaves early, so its native memory leaks."
         );
@@ -95,7 +93,7 @@ fn declare_with_using<'a>(
     let is_only_read = |used: Node<'a>| {
         let is_handle = |it: Node<'a>| cx.type_of(it).is("Unity.Jobs.JobHandle");
         let mut around = used.self_and_ancestors().take_while(|it| !it.kind().is_statement());
-        destination(used).is_none() && !around.any(|it| it.is_written() || is_handle(it))
+        used.assigned_to().is_none() && !around.any(|it| it.is_written() || is_handle(it))
     };
     let fits = cx.project.version() >= USING_DECLARATIONS
         && local.value() == Some(allocation)

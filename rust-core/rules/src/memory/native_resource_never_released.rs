@@ -1,5 +1,4 @@
-use super::leak::{Leak, keeper};
-use super::ownership::Resource;
+use super::leak::{Leak, is_new, keeper};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -15,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
         `RenderTexture.GetTemporary` needs `ReleaseTemporary`, and a `UnityWebRequest` needs `Dispose`.
         Each holds native memory until then.
 
-        The finding is minor for a web request, which the garbage collector frees in the end.",
+        Scope: The finding is minor for a web request, which the garbage collector frees in the end.",
     flagged_example: "
         ComputeBuffer points;
         void OnEnable() { points = new ComputeBuffer(64, 12); }",
@@ -23,17 +22,25 @@ pub(super) static RULE: Rule = Rule {
         ComputeBuffer points;
         void OnEnable() { points = new ComputeBuffer(64, 12); }
         void OnDisable() { points.Release(); }",
-    check: Check::Nodes(&[Kind::New, Kind::Invocation], check),
+    check: on!(check),
 };
 
 const WEB_REQUEST: &str = "UnityEngine.Networking.UnityWebRequest";
 
-fn check<'a>(cx: &Context<'a>, made: Node<'a>) -> Option<Fault<'a>> {
-    let is_request_factory =
-        || made.receiver().is_some_and(|it| it.name().starts_with("UnityWebRequest"));
+fn check<'a>(cx: &Context<'a>, CallSite { node: made }: CallSite<'a>) -> Option<Fault<'a>> {
     let is_temporary = cx.refers_to(made, "UnityEngine.RenderTexture.GetTemporary");
-    let ty =
-        (made.is(Kind::New) || is_temporary || is_request_factory()).then(|| cx.type_of(made))?;
+    let is_maker = |it: Node<'a>| {
+        it.is(Kind::New)
+            || is_temporary
+            || cx.used_member(it).is_some_and(|it| {
+                it.is_static() && it.owner().namespace() == "UnityEngine.Networking"
+            })
+    };
+    // A variable's type is quicker to tell than a call's.
+    let is_direct = made.is(Kind::New)
+        || is_temporary
+        || made.receiver().is_some_and(|it| it.name() == "UnityWebRequest");
+    let ty = cx.type_of(Some(made).filter(|_| is_direct).or(made.assigned_to())?);
     let suggestion = if is_temporary {
         "Give it back with `RenderTexture.ReleaseTemporary`."
     } else if ty.is(WEB_REQUEST) {
@@ -43,9 +50,10 @@ fn check<'a>(cx: &Context<'a>, made: Node<'a>) -> Option<Fault<'a>> {
     } else {
         return None;
     };
+    let ownership = is_new(cx, made, is_maker).then(|| cx.ownership(made))?;
     let fault =
-        Leak::of(cx, Resource::Handle, made)?.fault(made, &ty.to_string(), "releases", suggestion);
-    let is_slight = ty.is(WEB_REQUEST) || keeper(cx, made).is_some_and(|it| it.is_static());
+        Leak::of(cx, made, &ownership)?.fault(made, &ty.to_string(), "releases", suggestion);
+    let is_slight = ty.is(WEB_REQUEST) || keeper(cx, &ownership).is_some_and(|it| it.is_static());
     Some(if is_slight { fault.lowered_to(Severity::Minor) } else { fault })
 }
 

@@ -1,4 +1,5 @@
-use super::ownership::destination;
+use linesman_analysis::UseKind;
+
 use crate::objects::{depends_on_play_mode, is_game_code};
 use crate::prelude::*;
 
@@ -15,17 +16,20 @@ pub(super) static RULE: Rule = Rule {
         every object that uses it, and in the Editor the change is saved to the project and outlasts
         Play mode.
 
-        A class that gives its renderer a material of its own is not reported.",
+        Scope: A class that gives its renderer a material of its own is not reported.",
     flagged_example: "
         void Hurt() { GetComponent<Renderer>().sharedMaterial.color = Color.red; }",
     clean_example: "
         void Hurt() { GetComponent<Renderer>().material.color = Color.red; }",
-    check: Check::Nodes(&[Kind::MemberAccess], check),
+    check: on!(check),
 };
 
 const OF_UI: &str = "UnityEngine.UI.Graphic.material";
 
-fn check<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(
+    cx: &Context<'a>,
+    MemberAccess { node: read, .. }: MemberAccess<'a>,
+) -> Option<Fault<'a>> {
     let change = first_change(cx, read)?;
     let class = read.type_declaration()?;
     let runs_in_editor = class.attributes().any(|it| it.name().starts_with("Execute"))
@@ -69,19 +73,17 @@ fn first_change<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Node<'a>> {
     if !cx.refers_to(read, "UnityEngine.Renderer.sharedMaterial") && !cx.refers_to(read, OF_UI) {
         return None;
     }
-    let uses =
-        match destination(read).filter(|&it| cx.sole_value(it).is_some()).map(|it| cx.symbol(it)) {
-            Some(Symbol::Local(local)) => cx.local_uses(local),
-            Some(Symbol::Member(field)) => cx.references(field),
-            _ => vec![read],
-        };
     let is_setter = |name: &str| {
         name.starts_with("Set") && name != "SetPass"
             || matches!(name, "EnableKeyword" | "DisableKeyword")
     };
-    let mut accesses =
-        uses.into_iter().filter_map(Node::parent).filter(|it| it.is(Kind::MemberAccess));
-    accesses.find(|it| it.is_written() || is_setter(it.name()))
+    cx.uses_of_value(read).into_iter().find_map(|used| match used.kind {
+        // The variable may hold a material of its own at other times.
+        UseKind::Receiver(access) if access.is_written() || is_setter(access.name()) => {
+            Some(access).filter(|_| cx.sole_origin(used.node) == Some(read))
+        }
+        _ => None,
+    })
 }
 
 #[cfg(test)]

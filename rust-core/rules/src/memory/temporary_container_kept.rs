@@ -1,6 +1,6 @@
-use super::ownership::destination;
 use crate::prelude::*;
-use crate::route::{code_after, is_pause, message_of};
+use linesman_analysis::Step;
+use linesman_unity::{Timing, Traits};
 
 pub(super) static RULE: Rule = Rule {
     id: "temporary-container-kept",
@@ -22,25 +22,22 @@ pub(super) static RULE: Rule = Rule {
         Unity.Collections.NativeArray<int> cells;
         void Awake() { cells = new(64, Unity.Collections.Allocator.Persistent); }
         void OnDestroy() { cells.Dispose(); }",
-    check: Check::Nodes(&[Kind::Argument], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, argument: Node<'a>) -> Option<Fault<'a>> {
-    let allocator = argument.value()?;
+fn check<'a>(cx: &Context<'a>, argument: Argument<'a>) -> Option<Fault<'a>> {
+    let Argument { value: allocator, owner: made, .. } = argument;
     let is_for_frame = cx.refers_to(allocator, "Unity.Collections.Allocator.Temp");
-    if !is_for_frame && !cx.refers_to(allocator, "Unity.Collections.Allocator.TempJob") {
+    if !is_for_frame && !cx.refers_to(allocator, "Unity.Collections.Allocator.TempJob")
+        || !cx.type_of(made).derives_from("System.IDisposable")
+    {
         return None;
     }
-    let made = argument.parent().filter(|&it| cx.type_of(it).derives_from("System.IDisposable"))?;
-    let variable = destination(made)?;
-    let uses = match cx.symbol(variable) {
-        Symbol::Local(local) => cx.local_uses(local),
-        _ => vec![made],
-    };
+    let (variable, uses) = (made.assigned_to()?, cx.local_copies(made));
     let in_job = || uses.iter().copied().find(|&it| is_for_frame && is_given_to_job(cx, it));
     let (reason, place, better) = if let Some(used) = use_in_later_message(cx, made, variable) {
         ("is kept in a field for later frames", used, "Persistent")
-    } else if let Some(used) = use_after_pause(made, &uses, is_for_frame) {
+    } else if let Some(used) = use_after_pause(cx, made, &uses, is_for_frame) {
         ("is used after frames have passed", used, "Persistent")
     } else {
         ("is given to a job", in_job()?, "TempJob")
@@ -60,37 +57,48 @@ fn use_in_later_message<'a>(
     made: Node<'a>,
     variable: Node<'a>,
 ) -> Option<Node<'a>> {
-    let is_setup = |it: Node<'a>| matches!(it.name(), "Awake" | "OnEnable" | "Start");
-    made.function().filter(|&it| is_setup(it))?;
-    let uses = cx.references(cx.member(variable)?);
-    let is_later = |used: &Node<'a>| {
-        used.function().is_some_and(|it| !is_setup(it) && message_of(cx, it).is_some())
-    };
-    let is_disposal = |it: &Node<'a>| it.parent().is_some_and(|it| it.name() == "Dispose");
+    let timing = |node: Node<'a>| Some(cx.message_of(node.function()?)?.timing);
+    timing(made).filter(|&it| it == Timing::Setup)?;
+    let uses = cx.references(cx.storage(variable)?);
+    let is_disposal =
+        |it: Node<'a>| it.parent().and_then(Node::invocation).is_some_and(|it| cx.releases(it));
     // One that is renewed or disposed in a frame's work may be short-lived after all.
-    let is_renewed = uses.iter().any(|it| {
-        let function = it.function().map_or("", Node::name);
+    let is_renewed = uses.iter().any(|&it| {
         it.is_written() && it.function() != made.function()
-            || is_disposal(it) && !matches!(function, "OnDestroy" | "OnDisable")
+            || is_disposal(it) && timing(it) != Some(Timing::Teardown)
     });
-    uses.iter().copied().find(is_later).filter(|_| !is_renewed)
+    uses.into_iter().find(|&it| !is_renewed && timing(it).is_some_and(|it| it != Timing::Setup))
 }
 
-fn use_after_pause<'a>(made: Node<'a>, uses: &[Node<'a>], is_for_frame: bool) -> Option<Node<'a>> {
-    let is_long = |it: Node<'a>| {
-        it.descendants().any(|it| it.name().starts_with("WaitForSeconds") || it.name() == "Delay")
+fn use_after_pause<'a>(
+    cx: &Context<'a>,
+    made: Node<'a>,
+    uses: &[Node<'a>],
+    is_for_frame: bool,
+) -> Option<Node<'a>> {
+    let is_long = |pause: Node<'a>| {
+        pause.descendants().any(|it| {
+            cx.has_trait(it, Traits::WAITS_TIME)
+                || it.is(Kind::New) && cx.type_of(it).is("UnityEngine.WaitForSeconds")
+        })
     };
-    let pause = code_after(made).find(|&it| is_pause(it) && (is_for_frame || is_long(it)))?;
-    code_after(pause).find(|it| uses.contains(it)).filter(|it| !it.is_written())
+    let is_renewed = |step| step == Step::Run(made);
+    let pause = cx
+        .path_after(
+            made,
+            |it| it.is_pause() && (is_for_frame || it.node().is_some_and(is_long)),
+            is_renewed,
+        )?
+        .end()?;
+    cx.path_after(pause, |it| it.node().is_some_and(|it| uses.contains(&it)), is_renewed)?.end()
 }
 
 fn is_given_to_job<'a>(cx: &Context<'a>, container: Node<'a>) -> bool {
-    let field = destination(container).and_then(|it| cx.member(it));
-    let is_job =
-        field.is_some_and(|it| it.owner().interfaces().any(|it| it.name().starts_with("IJob")));
-    let mut code =
-        container.statement().into_iter().flat_map(Node::descendants).chain(code_after(container));
-    is_job && code.any(|it| it.name().starts_with("Schedule"))
+    let field = container.assigned_to().and_then(|it| cx.member(it));
+    let schedules =
+        |step: Step<'a>| step.node().is_some_and(|it| it.name().starts_with("Schedule"));
+    field.is_some_and(|it| it.owner().interfaces().any(|it| it.name().starts_with("IJob")))
+        && cx.path_after(container, schedules, |_| false).is_some()
 }
 
 #[cfg(test)]

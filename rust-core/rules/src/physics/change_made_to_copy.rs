@@ -1,4 +1,5 @@
 use linesman_csharp::{Member, MemberKind, Modifiers, TypeKind};
+use linesman_unity::Traits;
 
 use crate::prelude::*;
 
@@ -15,60 +16,43 @@ pub(super) static RULE: Rule = Rule {
         properties that return arrays. `transform.position.Set(...)` and `renderer.materials[0] = m`
         compile, change the copy and throw it away. A `readonly` struct field is copied too.
 
-        Put the value in a variable, change that, and assign it back. Particle system modules write
-        through, and are not reported.",
+        Put the value in a variable, change that, and assign it back.
+
+        Scope: Particle system modules write through, and are not reported.",
     flagged_example: "void Lift() { transform.position.Set(0, 1, 0); }",
     clean_example: "void Lift() { transform.position = new Vector3(0, 1, 0); }",
-    check: Check::Nodes(&[Kind::Invocation, Kind::ElementAccess], check),
+    check: on!(check_call, check_item),
 };
 
-/// The engine's structs that hold all their data themselves.
-const PLAIN_STRUCTS: [&str; 14] = [
-    "Vector2",
-    "Vector3",
-    "Vector4",
-    "Vector2Int",
-    "Vector3Int",
-    "Quaternion",
-    "Rect",
-    "RectInt",
-    "Bounds",
-    "BoundsInt",
-    "Matrix4x4",
-    "Plane",
-    "Color",
-    "ContactFilter2D",
-];
+fn check_call<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    let copy = changed_struct(cx, call.node)?;
+    Some(lost_change(call.node, copy).with_fix(assignment(cx, call.node, copy)))
+}
 
-/// The engine's classes whose array properties all make a new array on each read.
-const ARRAY_OWNERS: [&str; 12] = [
-    "Renderer",
-    "SkinnedMeshRenderer",
-    "Mesh",
-    "AnimationCurve",
-    "Gradient",
-    "PolygonCollider2D",
-    "EdgeCollider2D",
-    "TerrainData",
-    "Material",
-    "LightmapSettings",
-    "Camera",
-    "EditorBuildSettings",
-];
+fn check_item<'a>(cx: &Context<'a>, item: ElementAccess<'a>) -> Option<Fault<'a>> {
+    let is_set = |part: Node<'a>| {
+        part.is_written() || part.invocation().is_some_and(|it| cx.has_trait(it, Traits::MUTATES))
+    };
+    let is_changed = || {
+        item.is_written()
+            || item.parent().is_some_and(|it| it.is(Kind::MemberAccess) && is_set(it))
+                && cx.type_of(item.node).is_value_type()
+    };
+    let is_copy = item.receiver.is(Kind::MemberAccess)
+        && cx.has_trait(item.receiver, Traits::COPIES_ARRAY | Traits::COPIES_LONG_ARRAY);
+    (is_copy && is_changed()).then(|| lost_change(item.node, item.receiver))
+}
 
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
-    let copy =
-        if node.is(Kind::Invocation) { changed_struct(cx, node) } else { changed_array(cx, node) }?;
+fn lost_change<'a>(change: Node<'a>, copy: Node<'a>) -> Fault<'a> {
     let message = format!("`{}` gives a copy, so this change is lost.", excerpt(copy));
-    let suggestion = "Put it in a variable, change that, and assign it back.";
-    Some(Fault::new(node, message, suggestion).with_fix(assignment(cx, node, copy)))
+    Fault::new(change, message, "Put it in a variable, change that, and assign it back.")
 }
 
 fn changed_struct<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Node<'a>> {
     if call.role() != Role::Body && !call.parent()?.is(Kind::ExpressionStatement) {
         return None;
     }
-    let receiver = call.receiver()?;
+    let receiver = call.receiver().filter(|&it| cx.type_of(it).is_value_type())?;
     let method =
         cx.member(call).filter(|it| !it.is_static() && it.owner().kind() == TypeKind::Struct)?;
     if !changes_itself(cx, method) {
@@ -88,23 +72,9 @@ fn changed_struct<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Node<'a>> {
 }
 
 fn changes_itself<'a>(cx: &Context<'a>, method: Member<'a>) -> bool {
-    let (owner, name) = (method.owner(), method.name());
+    let owner = method.owner();
     let Some(function) = method.function() else {
-        let changes = name.starts_with("Set")
-            || matches!(
-                name,
-                "Normalize"
-                    | "Scale"
-                    | "Encapsulate"
-                    | "Expand"
-                    | "Flip"
-                    | "Translate"
-                    | "Clamp"
-                    | "ClampToBounds"
-            );
-        return changes
-            && owner.namespace() == "UnityEngine"
-            && PLAIN_STRUCTS.contains(&owner.name());
+        return cx.project.traits(method).contains(Traits::MUTATES);
     };
     let is_own_field = |it: Node<'a>| {
         it.receiver().is_none_or(|it| it.is(Kind::This))
@@ -154,35 +124,9 @@ fn returns_by_reference(declaration: Node<'_>) -> bool {
     head.split_whitespace().any(|word| word == "ref")
 }
 
-fn changed_array<'a>(cx: &Context<'a>, element: Node<'a>) -> Option<Node<'a>> {
-    let part = element.parent().filter(|it| it.is(Kind::MemberAccess));
-    let is_set = |it: Node<'a>| {
-        it.is_written() || it.invocation().is_some() && matches!(it.name(), "Set" | "Normalize")
-    };
-    let is_changed =
-        element.is_written() || part.is_some_and(is_set) && cx.type_of(element).is_value_type();
-    let array = element.receiver().filter(|_| is_changed)?;
-    let property = cx
-        .member(array)
-        .filter(|it| it.kind() == MemberKind::Property && it.ty().as_array().is_some())?;
-    let owner = property.owner();
-    (owner.library_index().is_some() && ARRAY_OWNERS.contains(&owner.name())).then_some(array)
-}
-
 fn assignment<'a>(cx: &Context<'a>, call: Node<'a>, copy: Node<'a>) -> Option<Patch> {
-    let settable = [
-        "position",
-        "localPosition",
-        "localScale",
-        "eulerAngles",
-        "localEulerAngles",
-        "velocity",
-        "linearVelocity",
-        "sizeDelta",
-        "anchoredPosition",
-    ];
     let owner = cx.member(copy)?.owner();
-    let has_setter = settable.contains(&copy.name())
+    let has_setter = !matches!(copy.name(), "lossyScale" | "rect" | "worldCenterOfMass")
         && (owner.derives_from("UnityEngine.Transform") || owner.name().starts_with("Rigidbody"));
     if call.name() != "Set" || call.receiver() != Some(copy) || !has_setter {
         return None;

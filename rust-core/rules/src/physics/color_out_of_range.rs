@@ -13,17 +13,17 @@ pub(super) static RULE: Rule = Rule {
         The channels of a `Color` run from 0 to 1. Anything above shows as full, so orange written
         as `(255, 128, 0)` is yellow, and an alpha of 128 is opaque. `Color32` takes bytes.
 
-        Small values, fractions and colours that are named for emission are taken to be HDR. With
-        only 0 and 255 the colour looks right until it is blended or lit, and the finding is minor.",
+        Scope: Small values and fractions are taken to be HDR, and a colour of only 0 and 255 looks as
+        it was meant to. The finding is minor for a colour that is named for emission.",
     flagged_example: "Color orange = new Color(255, 128, 0);",
     clean_example: "Color orange = new Color32(255, 128, 0, 255);",
-    check: Check::Nodes(&[Kind::New], check),
+    check: on!(check),
 };
 
 /// HDR intensities seldom go past this.
 const MAX_INTENSITY: f64 = 16.0;
 
-fn check<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, New { node: creation, .. }: New<'a>) -> Option<Fault<'a>> {
     if creation.written_type().is_some_and(|it| it.name() != "Color")
         || creation.arguments().count() < 3
     {
@@ -36,11 +36,9 @@ fn check<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<Fault<'a>> {
     let are_bytes = large.iter().all(|&(_, it)| it <= 255.0 && it.fract() == 0.0)
         && large.iter().any(|&(_, it)| it > MAX_INTENSITY);
     let is_scaled = creation.parent().is_some_and(|it| it.is(Kind::Binary));
-    if !are_bytes
-        || is_scaled
-        || !cx.type_of(creation).is("UnityEngine.Color")
-        || is_named_for_light(creation)
-    {
+    // With only 0 and 255 the colour looks as it was meant to.
+    let looks_right = large.iter().all(|&(_, it)| it == 255.0);
+    if !are_bytes || looks_right || is_scaled || !cx.type_of(creation).is("UnityEngine.Color") {
         return None;
     }
     let message = format!("`{}` has channels above 1, which all show as full.", excerpt(creation));
@@ -49,8 +47,8 @@ fn check<'a>(cx: &Context<'a>, creation: Node<'a>) -> Option<Fault<'a>> {
     });
     let fault = Fault::new(creation, message, "Divide the channels by 255, or use `Color32`.")
         .with_fix(patch);
-    Some(if large.iter().all(|&(_, it)| it == 255.0) {
-        fault.lowered_to(Severity::Minor)
+    Some(if is_named_for_light(creation) {
+        fault.lowered_by_guess(creation, "By the names around it, this may be an HDR colour.")
     } else {
         fault
     })
@@ -78,14 +76,16 @@ mod tests {
             "Color c = [|new Color(0, 0, 0, 128)|];",
             "Color c = new Color(0, 0, 0, 128 / 255f);",
         );
-        assert_eq!(flagged(&RULE, "Color c = [|new(255, 0, 0)|];")[0].severity, Severity::Minor);
+        flagged(&RULE, "Color c = [|new(255, 128, 0)|];");
+        clean(&RULE, "Color c = new(255, 0, 0);");
     }
 
     #[test]
     fn hdr_and_scaled_colours_are_left_alone() {
-        clean(
-            &RULE,
-            "Color a = new Color(4, 2, 0); Color b = new Color(255, 128, 0) / 255; Color emission = new Color(40, 0, 0);",
+        clean(&RULE, "Color a = new Color(4, 2, 0); Color b = new Color(255, 128, 0) / 255;");
+        assert_eq!(
+            flagged(&RULE, "Color emission = [|new Color(40, 0, 0)|];")[0].severity,
+            Severity::Minor
         );
     }
 }

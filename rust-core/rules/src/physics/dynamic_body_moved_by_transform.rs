@@ -16,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         simulation: the body jitters against walls, passes through thin ones and is not interpolated.
         Set its velocity or add forces in `FixedUpdate`, or make it kinematic.
 
-        It is reported when every saved object with the script has a dynamic body and a solid
+        Scope: It is reported when every saved object with the script has a dynamic body and a solid
         collider, and the script never switches the body's kind.",
     flagged_example: "
         //- Assets/Hero.cs
@@ -38,10 +38,10 @@ pub(super) static RULE: Rule = Rule {
             m_IsTrigger: 0
           Rigidbody:
             m_IsKinematic: 1",
-    check: Check::Nodes(&[Kind::Invocation, Kind::Assignment], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, Action { node }: Action<'a>) -> Option<Fault<'a>> {
     let transform = Step::at(cx, node).filter(|it| it.changes_position)?.transform;
     let is_own = transform.receiver().is_none_or(|it| it.is(Kind::This))
         && cx.refers_to(transform, "UnityEngine.Component.transform");

@@ -16,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         movement that `Update` advances by it runs at the speed of the frame rate. `Time.deltaTime`
         is the length of the frame.
 
-        Code that sets the step, compares with it, divides by it or steps physics by hand is left
+        Scope: Code that sets the step, compares with it, divides by it or steps physics by hand is left
         alone. The finding is minor unless the value is plainly added up or moves a transform.",
     flagged_example: "
         float age;
@@ -24,12 +24,15 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         float age;
         void Update() { age += Time.deltaTime; }",
-    check: Check::Nodes(&[Kind::MemberAccess], check),
+    check: on!(check),
 };
 
 const STEP: &str = "UnityEngine.Time.fixedDeltaTime";
 
-fn check<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(
+    cx: &Context<'a>,
+    MemberAccess { node: read, .. }: MemberAccess<'a>,
+) -> Option<Fault<'a>> {
     if !cx.refers_to(read, STEP) {
         return None;
     }
@@ -46,7 +49,7 @@ fn check<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Fault<'a>> {
         return None;
     }
     // In `Update` itself no condition makes the step the right duration.
-    let message = cx.member(function).and_then(|it| cx.project.message(it));
+    let message = cx.message_of(function);
     let chain = match message {
         Some(message) if message.timing == Timing::Frame => cx.runs_from(read, Timing::Frame),
         _ => frame_chain(cx, read),

@@ -1,4 +1,7 @@
-use super::steps::{MAX_DEPTH, frame_chain, is_continuous, may_have_time};
+use linesman_analysis::{Origin, OriginKind};
+use linesman_unity::Traits;
+
+use super::steps::{frame_chain, ingredients, is_continuous};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -14,7 +17,7 @@ pub(super) static RULE: Rule = Rule {
         `Update`, a body is pushed twice as hard at twice the frame rate. Apply continuous forces in
         `FixedUpdate`.
 
-        Impulses, one-shot branches, forces scaled by a delta time and projects that step physics by
+        Scope: Impulses, one-shot branches, forces scaled by a delta time and projects that step physics by
         hand are left alone. Behind a condition that may hold only once, the finding is minor.",
     flagged_example: "
         Rigidbody body;
@@ -22,35 +25,26 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         Rigidbody body;
         void FixedUpdate() { if (Input.GetKey(KeyCode.W)) body.AddForce(Vector3.forward * 9); }",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-const FORCES: [&str; 7] = [
-    "AddForce",
-    "AddRelativeForce",
-    "AddForceAtPosition",
-    "AddTorque",
-    "AddRelativeTorque",
-    "AddForceX",
-    "AddForceY",
-];
-
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
-    if !FORCES.contains(&node.name()) {
-        return None;
-    }
-    let call =
-        cx.call(node).filter(|it| it.owner().is_some_and(|it| it.namespace() == "UnityEngine"))?;
+fn check<'a>(cx: &Context<'a>, Invocation { node, .. }: Invocation<'a>) -> Option<Fault<'a>> {
+    let call = cx.has_trait(node, Traits::APPLIES_FORCE).then(|| cx.call(node))??;
     if call.argument("mode").is_some_and(|it| !matches!(it.name(), "Force" | "Acceleration")) {
         return None;
     }
     let chain = frame_chain(cx, node)?;
+    let may_be_time = |it: Origin<'a>| {
+        matches!(it.kind, OriginKind::Parameter | OriginKind::Unknown)
+            && cx.type_of(it.node).is_floating_point()
+            || cx.has_trait(it.node, Traits::FRAME_TIME)
+    };
     let steps_by_hand = |it: Node<'a>| {
         it.receiver().is_some_and(|it| {
             cx.type_of(it).definition().is_some_and(|it| it.name().starts_with("Physics"))
         })
     };
-    if node.arguments().any(|it| may_have_time(cx, it, MAX_DEPTH))
+    if ingredients(cx, node.argument(0)?).into_iter().any(may_be_time)
         || cx.mentions("Simulate").any(steps_by_hand)
     {
         return None;
@@ -60,7 +54,7 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
         node.name()
     );
     let fault = Fault::new(node, message, "Apply the force in `FixedUpdate`.").with_chain(&chain);
-    Some(if is_continuous(&chain) { fault } else { fault.lowered_to(Severity::Minor) })
+    Some(if is_continuous(cx, &chain) { fault } else { fault.lowered_to(Severity::Minor) })
 }
 
 #[cfg(test)]

@@ -1,3 +1,5 @@
+use linesman_unity::Traits;
+
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -13,7 +15,7 @@ pub(super) static RULE: Rule = Rule {
         wrote. The rest keeps the hits of earlier queries. Code that reads on past the count acts on
         objects that are no longer there.
 
-        A buffer that is new or that the class clears, and the overloads that take a list, are fine.",
+        Scope: A buffer that is new or that the class clears, and the overloads that take a list, are fine.",
     flagged_example: "
         readonly Collider[] near = new Collider[8];
         void Blast()
@@ -28,10 +30,13 @@ pub(super) static RULE: Rule = Rule {
             int count = Physics.OverlapSphereNonAlloc(transform.position, 5, near);
             for (int i = 0; i < count; i++) Destroy(near[i]);
         }",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, query: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(
+    cx: &Context<'a>,
+    Invocation { node: query, .. }: Invocation<'a>,
+) -> Option<Fault<'a>> {
     let buffer = buffer_of(cx, query)?;
     let user = query.parent()?;
     let count = match user.kind() {
@@ -39,26 +44,27 @@ fn check<'a>(cx: &Context<'a>, query: Node<'a>) -> Option<Fault<'a>> {
         Kind::Assignment => user.left().filter(|it| it.text() != "_"),
         _ => None,
     };
-    let is_buffer = |it: Node<'a>| it.name() == buffer.name() && cx.is_same_variable(it, buffer);
     let has_count = |code: Node<'a>| {
         count.is_some_and(|count| code.descendants().any(|it| it.name() == count.name()))
     };
     let is_dropped =
         user.is(Kind::ExpressionStatement) || user.is(Kind::Assignment) && count.is_none();
-    let later =
-        query.function()?.own_descendants().filter(|it| it.span().start >= query.span().end);
-    let stale = later.filter(|&it| it.role() != Role::Name && is_buffer(it)).find_map(|read| {
-        let parent = read.parent()?;
-        match parent.kind() {
-            Kind::Foreach => (!has_count(parent)).then_some(read),
-            Kind::MemberAccess if parent.name() == "Length" => {
-                let repeat = parent.parent().filter(|it| it.role() == Role::Condition)?.parent()?;
-                (repeat.is(Kind::For) && !has_count(repeat)).then_some(parent)
+    let later = cx.names_after(query, query.function()?, buffer.name());
+    let stale = later
+        .filter(|&it| cx.is_same_variable(it, buffer) && cx.may_follow(query, it))
+        .find_map(|read| {
+            let parent = read.parent()?;
+            match parent.kind() {
+                Kind::Foreach => (!has_count(parent)).then_some(read),
+                Kind::MemberAccess if parent.name() == "Length" => {
+                    let repeat =
+                        parent.parent().filter(|it| it.role() == Role::Condition)?.parent()?;
+                    (repeat.is(Kind::For) && !has_count(repeat)).then_some(parent)
+                }
+                Kind::ElementAccess if is_dropped => Some(parent),
+                _ => None,
             }
-            Kind::ElementAccess if is_dropped => Some(parent),
-            _ => None,
-        }
-    })?;
+        })?;
     if is_fresh(cx, buffer, query) {
         return None;
     }
@@ -77,22 +83,13 @@ fn check<'a>(cx: &Context<'a>, query: Node<'a>) -> Option<Fault<'a>> {
 }
 
 fn buffer_of<'a>(cx: &Context<'a>, query: Node<'a>) -> Option<Node<'a>> {
-    let name = query.name();
-    let may_be_query = name.starts_with("Overlap")
-        || name.ends_with("NonAlloc")
-        || name.ends_with("Cast")
-        || name.ends_with("cast")
-        || name == "GetContacts";
-    if !may_be_query
-        || cx.call(query)?.owner()?.namespace() != "UnityEngine"
-        || !cx.type_of(query).is("int")
-    {
+    if !cx.has_trait(query, Traits::FILLS_BUFFER) {
         return None;
     }
     query.arguments().filter_map(Node::value).find(|&it| cx.type_of(it).as_array().is_some())
 }
 
-/// Whether the buffer may be empty each time: made for the query, or cleared somewhere.
+/// Whether the buffer may be empty each time: made for the query, or given to code that may clear it.
 fn is_fresh<'a>(cx: &Context<'a>, buffer: Node<'a>, query: Node<'a>) -> bool {
     let uses = match cx.symbol(buffer) {
         Symbol::Member(field) => cx.references(field),
@@ -103,7 +100,10 @@ fn is_fresh<'a>(cx: &Context<'a>, buffer: Node<'a>, query: Node<'a>) -> bool {
         let call = it.ancestors().nth(1).filter(|it| it.is(Kind::Invocation));
         it.is_written() && it.function() == query.function()
             || it.parent().is_some_and(|it| it.is(Kind::ElementAccess) && it.is_written())
-            || call.is_some_and(|it| it.name().contains("Clear") || it.name() == "Fill")
+            || call.is_some_and(|it| {
+                matches!(it.name(), "Clear" | "Fill")
+                    || cx.member(it).is_none_or(|it| it.declaration().is_some())
+            })
     })
 }
 

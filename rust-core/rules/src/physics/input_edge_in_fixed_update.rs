@@ -34,8 +34,16 @@ pub(super) static RULE: Rule = Rule {
             if (jump) body.AddForce(Vector3.up, ForceMode.Impulse);
             jump = false;
         }"#,
-    check: Check::Nodes(&[Kind::Invocation, Kind::MemberAccess], check),
+    check: on!(check_call, check_property),
 };
+
+fn check_call<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    check(cx, call.node)
+}
+
+fn check_property<'a>(cx: &Context<'a>, read: MemberAccess<'a>) -> Option<Fault<'a>> {
+    check(cx, read.node)
+}
 
 fn check<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Fault<'a>> {
     let edge = cx.has_trait(read, Traits::INPUT_EDGE).then(|| cx.used_member(read))??;

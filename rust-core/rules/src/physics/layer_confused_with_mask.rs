@@ -1,4 +1,6 @@
-use super::layers::{LayerValue, Meaning, engine_call, is_culling_mask};
+use linesman_unity::Traits;
+
+use super::layers::{LayerValue, Meaning, engine_call};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -15,46 +17,51 @@ pub(super) static RULE: Rule = Rule {
         mix-up compiles: index 8 used as a mask selects layer 3.
 
         `1 << index` is the mask of one layer, and `(mask & (1 << index)) != 0` tests whether a mask
-        includes it. An integer of unknown origin is not reported.",
+        includes it.
+
+        Scope: An integer of unknown origin is not reported.",
     flagged_example: "
         [SerializeField] LayerMask ground;
         bool IsGround(GameObject other) => other.layer == ground;",
     clean_example: "
         [SerializeField] LayerMask ground;
         bool IsGround(GameObject other) => (ground & (1 << other.layer)) != 0;",
-    check: Check::Nodes(&[Kind::Argument, Kind::Assignment, Kind::Binary], check),
+    check: on!(check_argument, check_assignment, check_operator),
 };
 
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
-    match (node.kind(), node.operator()) {
-        (Kind::Argument, _) => {
-            let wanted = match engine_call(cx, node)?.parameter_name(node)? {
-                "layerMask" | "layermask" | "mask" => Meaning::Mask,
-                "layer" | "layer1" | "layer2" => Meaning::Index,
-                _ => return None,
-            };
-            misused(cx, node.value()?, wanted)
+fn check_argument<'a>(cx: &Context<'a>, argument: Argument<'a>) -> Option<Fault<'a>> {
+    let wanted = match engine_call(cx, argument)?.parameter_name(argument.node)? {
+        "layerMask" | "layermask" | "mask" => Meaning::Mask,
+        "layer" | "layer1" | "layer2" => Meaning::Index,
+        _ => return None,
+    };
+    misused(cx, argument.value, wanted)
+}
+
+fn check_assignment<'a>(cx: &Context<'a>, assignment: Assignment<'a>) -> Option<Fault<'a>> {
+    let is_shift = matches!(assignment.operator, Operator::ShiftLeft | Operator::ShiftRight);
+    let slots = [(Traits::LAYER_MASK, Meaning::Mask), (Traits::LAYER_INDEX, Meaning::Index)];
+    let (_, wanted) =
+        slots.into_iter().find(|&(slot, _)| !is_shift && cx.has_trait(assignment.left, slot))?;
+    misused(cx, assignment.right, wanted)
+}
+
+fn check_operator<'a>(cx: &Context<'a>, pair: Binary<'a>) -> Option<Fault<'a>> {
+    // This spares most integer expressions the search for their origin.
+    let outline = &cx.program().file(pair.file()).outline;
+    let is_about_layers = || {
+        !pair.right.kind().is_literal()
+            && ["layer", "LayerMask"].iter().any(|it| outline.may_mention(it))
+    };
+    match pair.operator {
+        Operator::ShiftLeft if pair.left.text() == "1" && is_about_layers() => {
+            misused(cx, pair.right, Meaning::Index)
         }
-        (Kind::Assignment, _) if is_culling_mask(cx, node.left()?) => {
-            let is_shift = matches!(node.operator(), Operator::ShiftLeft | Operator::ShiftRight);
-            misused(cx, node.right().filter(|_| !is_shift)?, Meaning::Mask)
-        }
-        (Kind::Assignment, _) if cx.refers_to(node.left()?, "UnityEngine.GameObject.layer") => {
-            misused(cx, node.right()?, Meaning::Index)
-        }
-        (Kind::Binary, Operator::ShiftLeft) if node.left()?.text() == "1" => {
-            misused(cx, node.right().filter(|&it| mentions_layers(it))?, Meaning::Index)
-        }
-        (Kind::Binary, Operator::Equal | Operator::NotEqual | Operator::BitAnd) => {
-            compared(cx, node)
+        Operator::Equal | Operator::NotEqual | Operator::BitAnd if is_about_layers() => {
+            compared(cx, pair.node)
         }
         _ => None,
     }
-}
-
-/// Spares most integer expressions the search for their origin.
-fn mentions_layers(expression: Node<'_>) -> bool {
-    ["ayer", "ask"].iter().any(|word| expression.text().contains(word))
 }
 
 fn misused<'a>(cx: &Context<'a>, value: Node<'a>, wanted: Meaning) -> Option<Fault<'a>> {
@@ -116,9 +123,10 @@ fn shifted<'a>(value: Node<'a>, origin: Node<'a>) -> Option<Patch> {
 
 fn compared<'a>(cx: &Context<'a>, comparison: Node<'a>) -> Option<Fault<'a>> {
     let (left, right) = (comparison.left()?, comparison.right()?);
-    let is_about_layers = |side: Node<'a>| side.name().contains("ayer");
-    let is_literal = |side: Node<'a>| side.kind().is_literal();
-    if !(is_about_layers(left) || is_about_layers(right)) || is_literal(left) || is_literal(right) {
+    if ![left, right]
+        .iter()
+        .all(|&it| cx.type_of(it).is("int") || cx.type_of(it).is("UnityEngine.LayerMask"))
+    {
         return None;
     }
     let (first, second) = (LayerValue::of(cx, left)?, LayerValue::of(cx, right)?);

@@ -21,11 +21,11 @@ pub(super) static RULE: Rule = Rule {
     clean_example: "
         [SerializeField] LayerMask ground;
         bool Hits(Ray ray) => Physics.Raycast(ray, out var hit, Mathf.Infinity, ground);",
-    check: Check::Nodes(&[Kind::Argument], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, argument: Node<'a>) -> Option<Fault<'a>> {
-    let (call, value) = (engine_call(cx, argument)?, argument.value()?);
+fn check<'a>(cx: &Context<'a>, argument: Argument<'a>) -> Option<Fault<'a>> {
+    let (call, value, argument) = (engine_call(cx, argument)?, argument.value, argument.node);
     let parameter = call.parameter_name(argument)?;
     let role = match parameter {
         "maxDistance" | "distance" => "distance",

@@ -1,6 +1,7 @@
+use linesman_analysis::Follow;
 use linesman_unity::Timing;
 
-use super::steps::{MAX_DEPTH, is_mouse_delta};
+use super::steps::is_mouse_delta;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -24,15 +25,18 @@ pub(super) static RULE: Rule = Rule {
     clean_example: r#"
         public float sensitivity;
         void Update() { transform.Rotate(0, Input.GetAxis("Mouse X") * sensitivity, 0); }"#,
-    check: Check::Nodes(&[Kind::MemberAccess], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, time: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(
+    cx: &Context<'a>,
+    MemberAccess { node: time, .. }: MemberAccess<'a>,
+) -> Option<Fault<'a>> {
     if !cx.refers_to(time, "UnityEngine.Time.deltaTime") {
         return None;
     }
     let product = time.ancestors().take_while(|&it| is_product(it)).last()?;
-    let what = if has_mouse_factor(cx, product, MAX_DEPTH) {
+    let what = if has_mouse_factor(cx, product) {
         "A mouse axis is already the movement in this frame"
     } else if becomes_velocity(cx, product) {
         "A velocity is already per second"
@@ -52,14 +56,17 @@ fn is_product(node: Node<'_>) -> bool {
     node.is(Kind::Binary) && node.operator() == Operator::Multiply
 }
 
-fn has_mouse_factor<'a>(cx: &Context<'a>, value: Node<'a>, depth: u32) -> bool {
-    let Some(depth) = depth.checked_sub(1) else { return false };
-    if is_product(value) || value.is(Kind::Prefix) {
-        return value.children().any(|it| has_mouse_factor(cx, it, depth));
-    }
-    let is_local = value.is(Kind::Name) && matches!(cx.symbol(value), Symbol::Local(_));
-    is_mouse_delta(cx, value)
-        || is_local && cx.sole_value(value).is_some_and(|it| has_mouse_factor(cx, it, depth))
+fn has_mouse_factor<'a>(cx: &Context<'a>, product: Node<'a>) -> bool {
+    let factors = |it: Node<'a>| {
+        if is_product(it) || it.is(Kind::Prefix) {
+            Follow::Into(it.children().collect())
+        } else {
+            Follow::On
+        }
+    };
+    // Asking this first spares following every speed of the project.
+    cx.program().file(product.file()).outline.may_mention("Input")
+        && cx.trace(product, factors).iter().any(|it| is_mouse_delta(cx, it.node))
 }
 
 /// Whether the product is all of a new velocity, or one of its components.
@@ -81,8 +88,7 @@ fn becomes_velocity<'a>(cx: &Context<'a>, product: Node<'a>) -> bool {
                 .parent()
                 .is_some_and(|it| cx.refers_to(it, "UnityEngine.CharacterController.SimpleMove"))
     };
-    let local = value.parent().filter(|it| it.is(Kind::Declarator) && it.function().is_some());
-    is_velocity(value) || local.is_some_and(|it| cx.local_uses(it).into_iter().any(is_velocity))
+    cx.local_copies(value).into_iter().any(is_velocity)
 }
 
 /// None where parentheses lie between the factor and its neighbour.

@@ -14,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
         Unity's 2D and 3D physics are separate engines. An object with 2D colliders gets
         `OnTriggerEnter2D` and never `OnTriggerEnter`, and the other way round.
 
-        It is reported when every saved object with the script, with its children, has colliders or
+        Scope: It is reported when every saved object with the script, with its children, has colliders or
         bodies of the other kind only, and the class lacks the other form of the message.",
     flagged_example: "
         //- Assets/Coin.cs
@@ -30,13 +30,13 @@ pub(super) static RULE: Rule = Rule {
         Coin:
           Coin:
           CircleCollider2D:",
-    check: Check::Nodes(&[Kind::Method], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, method: MethodDeclaration<'a>) -> Option<Fault<'a>> {
     let name = Some(method.name())
         .filter(|it| it.starts_with("OnTrigger") || it.starts_with("OnCollision"))?;
-    let member = cx.member(method).filter(|&it| cx.project.message(it).is_some())?;
+    let member = cx.member(method.node).filter(|&it| cx.project.message(it).is_some())?;
     let (class, is_2d) = (member.owner(), name.ends_with("2D"));
     let twin = name.strip_suffix("2D").map_or_else(|| format!("{name}2D"), Into::into);
     if class.subtypes().chain([class]).any(|it| it.all_members_named(&twin).next().is_some()) {
@@ -56,7 +56,7 @@ fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Fault<'a>> {
         "Unity never calls `{name}`, because the objects with this script have {has} physics only."
     );
     let fault =
-        Fault::new(method.name_node()?, message, format!("Use `{twin}`, or change the colliders."));
+        Fault::new(method.identifier, message, format!("Use `{twin}`, or change the colliders."));
     let note = format!("{} has a `{}`.", example.path(), example.type_name());
     Some(fault.with_file_evidence(example.asset().path(), example.line(), note))
 }

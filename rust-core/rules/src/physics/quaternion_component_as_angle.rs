@@ -16,39 +16,34 @@ pub(super) static RULE: Rule = Rule {
         `Quaternion.Euler` makes a rotation from degrees, and `eulerAngles` gives them back.",
     flagged_example: "void Turn() { transform.rotation = Quaternion.Euler(0, transform.rotation.y, 0); }",
     clean_example: "void Turn() { transform.rotation = Quaternion.Euler(0, transform.rotation.eulerAngles.y, 0); }",
-    check: Check::Nodes(&[Kind::New, Kind::Invocation, Kind::Binary], check),
+    check: on!(check_call, check_comparison),
 };
 
 const QUATERNION: &str = "UnityEngine.Quaternion";
 /// Past what unnormalized quaternion maths has use for.
 const MIN_DEGREES: f64 = 10.0;
 
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
-    if node.is(Kind::New) && node.written_type().is_some_and(|it| it.name() == "Quaternion") {
+fn check_comparison<'a>(cx: &Context<'a>, test: Binary<'a>) -> Option<Fault<'a>> {
+    let mut readings = test.both_ways().into_iter().filter(|_| test.operator.is_comparison());
+    let (component, _) =
+        readings.find(|&(one, other)| is_component(cx, one) && is_degrees(cx, other))?;
+    used_as_degrees(&[component])
+}
+
+fn check_call<'a>(cx: &Context<'a>, CallSite { node }: CallSite<'a>) -> Option<Fault<'a>> {
+    if node.written_type().is_some_and(|it| it.name() == "Quaternion") {
         return made_of_degrees(cx, node);
     }
-    let components: Vec<_> = if node.is(Kind::Binary) {
-        let is_tested =
-            node.operator().is_comparison() && node.children().any(|it| is_component(cx, it));
-        node.children()
-            .filter(|&it| {
-                is_tested && is_component(cx, it) && node.children().any(|it| is_degrees(cx, it))
-            })
-            .collect()
-    } else if takes_angles(cx, node) {
-        let terms = |it: Node<'a>| {
-            let is_sum =
-                it.is(Kind::Binary) && matches!(it.operator(), Operator::Add | Operator::Subtract);
-            it.children().filter(move |_| is_sum).chain([it])
-        };
-        node.arguments()
-            .filter_map(Node::value)
-            .flat_map(terms)
-            .filter(|&it| is_component(cx, it))
-            .collect()
-    } else {
-        return None;
+    let terms = |it: Node<'a>| {
+        let is_sum =
+            it.is(Kind::Binary) && matches!(it.operator(), Operator::Add | Operator::Subtract);
+        it.children().filter(move |_| is_sum).chain([it])
     };
+    let angles = takes_angles(cx, node).then(|| node.arguments().filter_map(Node::value))?;
+    used_as_degrees(&Vec::from_iter(angles.flat_map(terms).filter(|&it| is_component(cx, it))))
+}
+
+fn used_as_degrees<'a>(components: &[Node<'a>]) -> Option<Fault<'a>> {
     let &first = components.first()?;
     let message = format!(
         "`{}` is a quaternion's component, between -1 and 1, and is used as degrees.",

@@ -1,3 +1,5 @@
+use linesman_unity::Traits;
+
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -13,13 +15,16 @@ pub(super) static RULE: Rule = Rule {
         `Range(0, items.Length - 1)` never picks the last item, and a `switch` on `Range(0, 3)` never
         reaches `case 3`. With floats, the upper bound is included. `System.Random.Next` leaves it out too.
 
-        An index is not reported when the method handles the last item in another way.",
+        Scope: An index is not reported when the method handles the last item in another way.",
     flagged_example: "AudioClip Pick(AudioClip[] clips) => clips[Random.Range(0, clips.Length - 1)];",
     clean_example: "AudioClip Pick(AudioClip[] clips) => clips[Random.Range(0, clips.Length)];",
-    check: Check::Nodes(&[Kind::Invocation], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, range: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(
+    cx: &Context<'a>,
+    Invocation { node: range, .. }: Invocation<'a>,
+) -> Option<Fault<'a>> {
     if cx.refers_to(range, "System.Random.Next") {
         let (high, uses) = (range.arguments().last()?.value()?, uses_of(cx, range));
         return unreachable_case(cx, range, high, &uses)
@@ -61,17 +66,8 @@ fn one_sided<'a>(
 
 /// The call, and the reads in its function of the variable that takes it.
 fn uses_of<'a>(cx: &Context<'a>, range: Node<'a>) -> Vec<Node<'a>> {
-    let uses = match range.parent().zip(range.function()) {
-        Some((local, _)) if local.is(Kind::Declarator) => cx.local_uses(local),
-        Some((store, function)) if store.operator() == Operator::Assign => {
-            let same = store.left().into_iter().flat_map(|variable| {
-                let later = cx.names_after(store, function, variable.name());
-                later.filter(move |&it| !store.contains(it) && cx.is_same_variable(it, variable))
-            });
-            same.collect()
-        }
-        _ => Vec::new(),
-    };
+    let mut uses = range.assigned_to().map(|it| cx.reads_of(it)).unwrap_or_default();
+    uses.retain(|it| it.function() == range.function() && it.span().start > range.span().start);
     // A changed number may step over an earlier pick, and so reach the last value.
     let is_final = !uses.iter().any(|it| it.is_written());
     uses.into_iter().filter(|_| is_final).chain([range]).collect()
@@ -146,17 +142,13 @@ fn last_item_missed<'a>(
     high: Node<'a>,
     uses: &[Node<'a>],
 ) -> Option<Fault<'a>> {
-    let is_local = matches!(cx.symbol(high), Symbol::Local(_));
-    let (written, high) = (high, is_local.then(|| cx.sole_value(high)).flatten().unwrap_or(high));
-    let is_one_less = high.operator() == Operator::Subtract && high.right()?.text() == "1";
-    let size = high.left().filter(|_| is_one_less)?;
-    let items =
-        size.receiver().filter(|_| matches!(size.name(), "Length" | "Count" | "childCount"))?;
+    let (written, sum) = (high, cx.sum(cx.local_origin(high)));
+    let size = sum.base.filter(|_| sum.offset == -1)?;
+    let items = cx.measured(size)?;
     let indexes = |used: &Node<'a>| {
         let access = used.parent().filter(|it| it.is(Kind::Argument)).and_then(Node::parent);
-        let access = access.filter(|it| {
-            it.is(Kind::ElementAccess) || matches!(it.name(), "GetChild" | "ElementAt")
-        });
+        let access =
+            access.filter(|it| it.is(Kind::ElementAccess) || cx.has_trait(*it, Traits::INDEXES));
         access.and_then(Node::receiver).is_some_and(|it| cx.is_same_variable(it, items))
     };
     let code = range.function().unwrap_or(range).descendants();

@@ -1,6 +1,7 @@
 use linesman_analysis::FramePath;
+use linesman_unity::Traits;
 
-use super::steps::{MAX_DEPTH, Step, frame_chain, is_continuous, is_timeless, reads_held_input};
+use super::steps::{Step, frame_chain, is_continuous, is_timeless, reads_held_input};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -15,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         A fixed step on every frame goes twice as far in a second at twice the frame rate. Multiply
         it by `Time.deltaTime`, and give the speed in units per second.
 
-        A step is reported only when it is made of constants, fields that no code changes, directions
+        Scope: A step is reported only when all that it is made of is constants, settings, directions
         and held input. Movement that the player steers is major. Any other is minor, as is a number
         that held input changes.",
     flagged_example: "
@@ -27,10 +28,10 @@ pub(super) static RULE: Rule = Rule {
         {
             if (Input.GetKey(KeyCode.W)) transform.Translate(Vector3.forward * speed * Time.deltaTime);
         }",
-    check: Check::Nodes(&[Kind::Invocation, Kind::Assignment], check),
+    check: on!(check),
 };
 
-fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, Action { node }: Action<'a>) -> Option<Fault<'a>> {
     let amounts = match Step::at(cx, node) {
         Some(step) => step.amounts,
         None if node.is(Kind::Invocation)
@@ -40,16 +41,16 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
         }
         None => return steered_value(cx, node),
     };
-    let chain = frame_chain(cx, node).filter(is_continuous)?;
+    let chain = frame_chain(cx, node).filter(|it| is_continuous(cx, it))?;
     let is_zero = |&it: &Node<'a>| cx.constant(it).and_then(|it| it.as_number()) == Some(0.0);
     if amounts.iter().all(is_zero)
-        || !amounts.iter().all(|&it| is_timeless(cx, it, MAX_DEPTH))
+        || !amounts.iter().all(|&it| is_timeless(cx, it))
         || is_offset(cx, node)
     {
         return None;
     }
     let fault = fault(node, &chain);
-    let is_steered = chain.condition.is_some() || reads_held_input(node);
+    let is_steered = chain.condition.is_some() || reads_held_input(cx, node);
     Some(if is_steered { fault } else { fault.lowered_to(Severity::Minor) })
 }
 
@@ -58,24 +59,26 @@ fn steered_value<'a>(cx: &Context<'a>, step: Node<'a>) -> Option<Fault<'a>> {
     let adds =
         step.is(Kind::Assignment) && matches!(step.operator(), Operator::Add | Operator::Subtract);
     let value = step.left().filter(|&it| adds && cx.member(it).is_some())?;
-    let is_held = reads_held_input(step)
-        || step.guards().iter().any(|it| it.holds && reads_held_input(it.condition));
+    let is_held = || {
+        reads_held_input(cx, step)
+            || cx.guards(step).iter().any(|it| it.holds && reads_held_input(cx, it.condition))
+    };
     // A sum that is reset or scaled by time later is a direction, and not a distance.
     let mut code = step.function()?.descendants();
     let is_worked_on = |it: Node<'a>| {
-        it.name().ends_with("eltaTime")
+        cx.has_trait(it, Traits::FRAME_TIME)
             || it.operator() == Operator::Assign
                 && it.left().is_some_and(|it| value.text().starts_with(it.text()))
                 && it.right().is_some_and(|it| !it.name().starts_with("Clamp"))
     };
-    if !is_held
-        || !cx.type_of(value).is_floating_point()
+    if !cx.type_of(value).is_floating_point()
+        || !is_held()
         || code.any(is_worked_on)
-        || !is_timeless(cx, step.right()?, MAX_DEPTH)
+        || !is_timeless(cx, step.right()?)
     {
         return None;
     }
-    let chain = frame_chain(cx, step).filter(is_continuous)?;
+    let chain = frame_chain(cx, step).filter(|it| is_continuous(cx, it))?;
     Some(fault(step, &chain).lowered_to(Severity::Minor))
 }
 
@@ -132,6 +135,15 @@ mod tests {
             }"#,
         );
         assert_eq!((found[0].severity, found[1].severity), (Severity::Minor, Severity::Major));
+    }
+
+    #[test]
+    fn a_step_is_followed_through_fields_and_parameters() {
+        let code = "[SerializeField] RectTransform tip; [SerializeField] float pace; float speed;
+            void Update() { speed = Input.anyKey ? pace : -pace; Drift(speed); }
+            void Drift(float by) { [|tip.anchoredPosition += Vector2.up * by|]; }";
+        flagged(&RULE, code);
+        clean(&RULE, &code.replace("Drift(speed)", "Drift(speed * Time.deltaTime)"));
     }
 
     #[test]

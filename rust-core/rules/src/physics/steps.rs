@@ -1,12 +1,9 @@
 //! Code that moves something a little on every frame.
 
-use linesman_analysis::FramePath;
-use linesman_unity::Timing;
+use linesman_analysis::{Follow, FramePath, Origin, OriginKind};
+use linesman_unity::{Timing, Traits};
 
 use crate::prelude::*;
-
-/// Variables that each stand for the one before are followed this far.
-pub(super) const MAX_DEPTH: u32 = 6;
 
 /// The chain by which frames, and no physics step, run the node again and again.
 pub(super) fn frame_chain<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<FramePath<'a>> {
@@ -15,88 +12,61 @@ pub(super) fn frame_chain<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<FrameP
 }
 
 /// Whether the chain has no condition, or one that lasts while a button is held.
-pub(super) fn is_continuous(chain: &FramePath<'_>) -> bool {
-    chain.condition.is_none_or(reads_held_input)
+pub(super) fn is_continuous<'a>(cx: &Context<'a>, chain: &FramePath<'a>) -> bool {
+    chain.condition.is_none_or(|it| reads_held_input(cx, it))
 }
 
-pub(super) fn reads_held_input(code: Node<'_>) -> bool {
-    let held = [
-        "GetKey",
-        "GetButton",
-        "GetMouseButton",
-        "GetAxis",
-        "GetAxisRaw",
-        "isPressed",
-        "IsPressed",
-    ];
-    code.descendants().any(|it| held.contains(&it.name()))
+pub(super) fn reads_held_input<'a>(cx: &Context<'a>, code: Node<'a>) -> bool {
+    code.descendants().any(|it| cx.has_trait(it, Traits::HELD_INPUT))
 }
 
 pub(super) fn is_mouse_delta<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    let reads_axis = node.is(Kind::Invocation)
-        && ["UnityEngine.Input.GetAxis", "UnityEngine.Input.GetAxisRaw"]
-            .iter()
-            .any(|it| cx.refers_to(node, it));
-    let axis = node.argument(0).filter(|_| reads_axis).and_then(|it| cx.constant(it));
+    let axis = node
+        .argument(0)
+        .filter(|_| cx.has_trait(node, Traits::HELD_INPUT))
+        .and_then(|it| cx.known_value(it));
     axis.is_some_and(|it| matches!(it.as_str(), Some("Mouse X" | "Mouse Y" | "Mouse ScrollWheel")))
 }
 
-/// Whether the value is certainly made of settings, directions and held input alone, and so has no
-/// factor of time in it.
-pub(super) fn is_timeless<'a>(cx: &Context<'a>, value: Node<'a>, depth: u32) -> bool {
-    let Some(depth) = depth.checked_sub(1) else { return false };
-    let holds = |part: Node<'a>| is_timeless(cx, part, depth);
-    let is_changed = |it: Node<'a>| it.is_written() || it.parent().is_some_and(Node::is_written);
-    let all_arguments = || value.arguments().filter_map(Node::value).all(holds);
-    match value.kind() {
-        Kind::Integer | Kind::Real => true,
-        Kind::Binary | Kind::Prefix => value.children().all(holds),
-        Kind::Cast => value.value().is_some_and(holds),
-        Kind::New => value.child(Role::Initializer).is_none() && all_arguments(),
-        Kind::Invocation if matches!(value.name(), "GetAxis" | "GetAxisRaw") => {
-            value.argument(0).is_some_and(|it| cx.constant(it).is_some())
-                && !is_mouse_delta(cx, value)
+/// All that an amount is worked out from, through operators, vectors and the library's maths.
+pub(super) fn ingredients<'a>(cx: &Context<'a>, amount: Node<'a>) -> Vec<Origin<'a>> {
+    cx.trace(amount, |node| match node.kind() {
+        Kind::Binary | Kind::Prefix | Kind::Assignment
+            if !matches!(node.operator(), Operator::Assign | Operator::Coalesce) =>
+        {
+            Follow::Into(node.children().collect())
         }
-        Kind::Name | Kind::MemberAccess => match cx.symbol(value) {
-            Symbol::Local(local) => {
-                cx.sole_value(value).is_some_and(holds)
-                    && !cx.local_uses(local).into_iter().any(is_changed)
-            }
-            Symbol::Member(member) if member.declaration().is_none() => {
-                let directions =
-                    ["up", "down", "left", "right", "forward", "back", "one", "normalized"];
-                directions.contains(&member.name())
-            }
-            Symbol::Member(member) => {
-                member
-                    .declaration()
-                    .is_some_and(|it| it.is(Kind::Declarator) && it.value().is_none_or(holds))
-                    && !cx.references(member).into_iter().any(is_changed)
-            }
-            _ => false,
-        },
-        _ => false,
-    }
+        Kind::New if node.child(Role::Initializer).is_none() => {
+            Follow::Into(node.arguments().filter_map(Node::value).collect())
+        }
+        _ if cx.has_trait(node, Traits::HELD_INPUT | Traits::DIRECTION) => Follow::Stop,
+        Kind::Invocation | Kind::MemberAccess
+            if cx.has_trait(node, Traits::PURE) && cx.constant(node).is_none() =>
+        {
+            let operands = node.receiver().filter(|&it| !matches!(cx.symbol(it), Symbol::Type(_)));
+            let operands = Vec::from_iter(
+                operands.into_iter().chain(node.arguments().filter_map(Node::value)),
+            );
+            if operands.is_empty() { Follow::Stop } else { Follow::Into(operands) }
+        }
+        _ => Follow::On,
+    })
 }
 
-/// Whether the value, or something that its variables are given, mentions a frame's duration.
-pub(super) fn may_have_time<'a>(cx: &Context<'a>, value: Node<'a>, depth: u32) -> bool {
-    let Some(depth) = depth.checked_sub(1) else { return true };
-    let mut names = value.descendants().filter(|it| it.is(Kind::Name));
-    names.any(|name| {
-        let lower = name.name().to_ascii_lowercase();
-        let given = |it: Node<'a>| it.parent().filter(|_| it.is_written()).and_then(Node::right);
-        let (first, uses) = match cx.symbol(name) {
-            _ if lower.contains("delta") || lower == "dt" => return true,
-            Symbol::Local(local) if local.is(Kind::Parameter) => return true,
-            Symbol::Local(local) => (local.value(), cx.local_uses(local)),
-            Symbol::Member(member) if member.declaration().is_some() => {
-                (member.function().and_then(Node::body), cx.references(member))
-            }
-            _ => return false,
+/// Whether the amount is certainly made of settings, directions and held input alone, and so has no
+/// factor of time in it.
+pub(super) fn is_timeless<'a>(cx: &Context<'a>, amount: Node<'a>) -> bool {
+    ingredients(cx, amount).into_iter().all(|Origin { node, kind, .. }| {
+        let is_axis = || {
+            cx.has_trait(node, Traits::HELD_INPUT)
+                && node.argument(0).is_none_or(|it| cx.known_value(it).is_some())
         };
-        first.is_some_and(|it| may_have_time(cx, it, depth / 2))
-            || uses.into_iter().filter_map(given).any(|it| it.text().contains("eltaTime"))
+        matches!(kind, OriginKind::External | OriginKind::Default)
+            || cx.constant(node).is_some()
+            || cx.has_trait(node, Traits::DIRECTION)
+            || cx.refers_to(node, "UnityEngine.Vector3.zero")
+            || cx.refers_to(node, "UnityEngine.Vector2.zero")
+            || is_axis() && !is_mouse_delta(cx, node)
     })
 }
 
@@ -133,7 +103,8 @@ impl<'a> Step<'a> {
 
     fn of_assignment(assignment: Node<'a>) -> Option<Self> {
         let (left, right) = (assignment.left()?, assignment.right()?);
-        let changes_position = matches!(left.name(), "position" | "localPosition");
+        let changes_position =
+            matches!(left.name(), "position" | "localPosition" | "anchoredPosition");
         if !changes_position
             && !matches!(
                 left.name(),

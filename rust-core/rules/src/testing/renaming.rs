@@ -16,6 +16,7 @@ const ABOUT_NAMES: &[(&str, &str)] = &[
     ("unconventional-name", "it checks how names are spelt"),
     ("secret-in-script", "a value is a secret because of what it is called"),
     ("credential-in-player-prefs", "a value is a credential because of what it is called"),
+    ("layer-confused-with-mask", "a variable's name says whether its value or its use is wrong"),
     ("misspelt-message", "it looks for names that are close to a message's"),
 ];
 
@@ -23,12 +24,7 @@ const ABOUT_NAMES: &[(&str, &str)] = &[
 const TO_MEND: &[&str] = &[
     "missing-component-used",
     "legacy-input-switched-off",
-    "culture-dependent-format",
-    "culture-dependent-parse",
-    "integer-division-as-float",
     "log-every-frame",
-    "color-out-of-range",
-    "layer-confused-with-mask",
     "message-returns-task",
 ];
 
