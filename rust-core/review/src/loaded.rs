@@ -127,7 +127,11 @@ impl Loaded {
 
     /// Whether a file or folder is among the project's, or holds some of them.
     pub(crate) fn touches(&self, path: &str) -> bool {
-        self.folders.iter().any(|it| paths::is_within(path, it) || paths::is_within(it, path))
+        self.scripts.contains_key(path)
+            || self
+                .folders
+                .iter()
+                .any(|it| paths::is_within(path, it) || paths::is_within(it, path))
     }
 
     pub(crate) fn script_at(&self, path: &str) -> Option<FileId> {

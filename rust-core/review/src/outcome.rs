@@ -26,6 +26,7 @@ pub(crate) struct Outcome {
     pub account: Account,
     /// The files that a change adds or alters outside the scope. None unless a change is reviewed.
     pub elsewhere: Option<BTreeSet<String>>,
+    pub is_merge: bool,
     pub not_fixed: Vec<String>,
     /// Some script had every rule turned off.
     pub lacks_rules: bool,
@@ -116,6 +117,7 @@ impl Outcome {
         self.elsewhere =
             self.elsewhere.take().into_iter().chain(part.elsewhere).reduce(|a, b| &a & &b);
         self.not_fixed.extend(part.not_fixed);
+        self.is_merge |= part.is_merge;
         self.lacks_rules |= part.lacks_rules;
         self.gate_failures.extend(part.gate_failures);
         self.gate_warnings.extend(part.gate_warnings);

@@ -19,7 +19,7 @@ pub(crate) fn review(review: &ProjectReview<'_>) -> Result<Outcome> {
     let recording = Arc::new(Recording::new(Arc::clone(&review.source)));
     let cached = last.get(&recording, job.cancel);
     if let Some(mut outcome) = cached.and_then(|it| serde_json::from_slice::<Outcome>(&it).ok()) {
-        outcome.record("recall", "nothing has changed since the last review".into(), started);
+        outcome.record("cache hit", "nothing has changed since the last review".into(), started);
         return Ok(outcome);
     }
     let (outcome, _) = whole::review(review, &(Arc::clone(&recording) as Arc<dyn Source>))?;

@@ -50,6 +50,7 @@ pub(crate) fn summary(outcome: &Outcome, gate: &Gate, causes: &[String]) -> Stri
         _ if !found.is_empty() => format!("{found} in {files}."),
         _ if !gate.passed => format!("The gate failed: {}.", first_few(failed)),
         _ if !causes.is_empty() => format!("Not approved: {causes}."),
+        Some(_) if outcome.is_merge => "No new problems in the merge.".to_owned(),
         Some(0) if account.files.is_empty() => "Nothing has changed.".to_owned(),
         Some(0) => "Nothing in the project has changed.".to_owned(),
         Some(all) if all == unchecked => "Nothing to check.".to_owned(),

@@ -30,8 +30,8 @@ fn read_step(report: &Report) -> &str {
     &report.trace.iter().find(|step| step.step == "read").unwrap().detail
 }
 
-fn was_recalled(report: &Report) -> bool {
-    report.trace.iter().any(|step| step.step == "recall")
+fn was_cached(report: &Report) -> bool {
+    report.trace.iter().any(|step| step.step == "cache hit")
 }
 
 #[track_caller]
@@ -202,19 +202,19 @@ proptest! {
 }
 
 #[test]
-fn a_review_is_recalled_only_for_the_same_request_and_files() {
+fn a_review_is_cached_only_for_the_same_request_and_files() {
     let game = game();
-    let is_recalled = |arguments: &[&str]| was_recalled(&game.review(arguments));
-    assert_eq!([is_recalled(&[]), is_recalled(&[])], [false, true]);
-    assert!(!is_recalled(&["--select", TAG_RULE]));
-    assert!(!is_recalled(&["--no-cache"]));
-    assert!(is_recalled(&[]));
+    let is_cached = |arguments: &[&str]| was_cached(&game.review(arguments));
+    assert_eq!([is_cached(&[]), is_cached(&[])], [false, true]);
+    assert!(!is_cached(&["--select", TAG_RULE]));
+    assert!(!is_cached(&["--no-cache"]));
+    assert!(is_cached(&[]));
     game.files.write("Assets/Art/New.png", "");
-    assert_eq!([is_recalled(&[]), is_recalled(&[])], [false, true]);
+    assert_eq!([is_cached(&[]), is_cached(&[])], [false, true]);
 
     game.json::<serde_json::Value>(&["baseline"]);
     let accepted = game.review(&[]);
-    assert!(was_recalled(&accepted) && accepted.findings.is_empty());
+    assert!(was_cached(&accepted) && accepted.findings.is_empty());
 }
 
 #[test]
@@ -251,7 +251,7 @@ fn processes_that_start_together_agree() {
         let output = child.unwrap().wait_with_output().unwrap();
         assert_eq!(without_times(serde_json::from_slice(&output.stdout).unwrap()), expected);
     }
-    assert!(was_recalled(&game.review(&[])));
+    assert!(was_cached(&game.review(&[])));
     assert_eq!(read_step(&game.review(&["Assets/A.cs"])), "0 read, 3 from the cache");
 }
 

@@ -32,7 +32,7 @@ pub(crate) fn review(
     review: &ProjectReview<'_>,
     comparison: &Comparison,
 ) -> Result<(Outcome, Analysis)> {
-    let mut outcome = Outcome::default();
+    let mut outcome = Outcome { is_merge: comparison.olds.len() > 1, ..Outcome::default() };
     let mut new = Loaded::new(review, &comparison.new, &Reading::NewSide, &mut outcome)?;
     let mut olds = Vec::new();
     for OldSide { source, differences } in &comparison.olds {

@@ -22,7 +22,7 @@ pub(super) fn introduced(
     outcome: &mut Outcome,
 ) -> Result<Checks> {
     let mut all = Checks::new();
-    for parent in parents {
+    for parent in parents.iter().filter(|it| it.touches_project()) {
         let (new, renames) = (parent.new, parent.renames());
         let before = Before { project: &parent.old.project, renames: &renames };
         let mut checks = check(review, new, Some(before), &subjects(review, parent), outcome)?;

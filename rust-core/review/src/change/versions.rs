@@ -32,6 +32,14 @@ impl<'a> Versions<'a> {
         Self { old, new, files: files.collect() }
     }
 
+    /// If not, both sides are the same to every rule.
+    pub(super) fn touches_project(&self) -> bool {
+        let differences = self.files.values().map(|file| file.difference);
+        let mut paths = differences.flat_map(|it| it.old_path.iter().chain([&it.path]));
+        // Rules also read the root's `.gitignore` and `.gitmodules`.
+        paths.any(|it| it.starts_with(".git") || self.new.touches(it) || self.old.touches(it))
+    }
+
     /// Where a file of the new side was on the old, if it was there.
     pub(super) fn old_path<'p>(&'p self, path: &'p str) -> Option<&'p str> {
         self.files.get(path).map_or(Some(path), |file| file.difference.before())

@@ -14,10 +14,10 @@ use crate::wording::{count, first_few};
 pub(super) const NOT_REVIEWED: &str = "not-reviewed";
 pub(super) const NOTHING_REVIEWED: &str = "nothing-reviewed";
 
-/// The warnings of one kind, and the few words that stand for them in the summary.
-pub(super) type Doubt = (Vec<GateNote>, String);
+/// Those of one kind, and the few words that stand for them in the summary.
+pub(super) type Warnings = (Vec<GateNote>, String);
 
-pub(super) fn all(outcome: &Outcome) -> Vec<Doubt> {
+pub(super) fn all(outcome: &Outcome) -> Vec<Warnings> {
     let account = &outcome.account;
     let unread = account.not_reviewed();
     let of_limit = |rule: &str, cause: &str| {
@@ -30,7 +30,7 @@ pub(super) fn all(outcome: &Outcome) -> Vec<Doubt> {
     let is_empty =
         unread.is_empty() && account.reviewed().next().is_none() && outcome.change.is_none();
     let no_rules = "The settings and options leave no rule to run.";
-    let mut doubts = vec![
+    let mut all = vec![
         (Vec::from_iter(skipped(&unread)), format!("{} not reviewed", count(unread.len(), "file"))),
         if_so(is_empty, NOTHING_REVIEWED, "There was no script to review.", "no script to review"),
         if_so(outcome.lacks_rules, "no-rules", no_rules, "no rule to run"),
@@ -41,8 +41,8 @@ pub(super) fn all(outcome: &Outcome) -> Vec<Doubt> {
         of_limit(LOOSENED, "the change loosens its own gate"),
         of_limit(LARGE_CHANGE, "too large a change for one review"),
     ];
-    doubts.retain(|(notes, _)| !notes.is_empty());
-    doubts
+    all.retain(|(notes, _)| !notes.is_empty());
+    all
 }
 
 pub(super) fn skipped(files: &[NotReviewed]) -> Option<GateNote> {
@@ -50,7 +50,7 @@ pub(super) fn skipped(files: &[NotReviewed]) -> Option<GateNote> {
     (!files.is_empty()).then(|| note(NOT_REVIEWED, format!("Not reviewed: {}.", first_few(paths))))
 }
 
-fn syntax_errors(account: &Account) -> Doubt {
+fn syntax_errors(account: &Account) -> Warnings {
     let notes = Vec::from_iter(account.gaps().filter_map(|(path, gap)| {
         let Gap::SyntaxErrors(lines) = gap else { return None };
         let (first, others) = lines.split_first()?;
@@ -65,7 +65,7 @@ fn syntax_errors(account: &Account) -> Doubt {
     (notes, cause)
 }
 
-fn guessed_encodings(account: &Account) -> Doubt {
+fn guessed_encodings(account: &Account) -> Warnings {
     let notes = Vec::from_iter(account.gaps().filter_map(|(path, gap)| {
         let Gap::GuessedEncoding(encoding) = gap else { return None };
         let message = format!(
@@ -78,7 +78,7 @@ fn guessed_encodings(account: &Account) -> Doubt {
     (notes, cause)
 }
 
-fn unknown_bases(account: &Account) -> Doubt {
+fn unknown_bases(account: &Account) -> Warnings {
     let (scripts, bases): (Vec<_>, BTreeSet<_>) = (account.gaps())
         .filter_map(|(path, gap)| match gap {
             Gap::UnknownBase(base) => Some((path, format!("`{base}`"))),
@@ -95,7 +95,7 @@ fn unknown_bases(account: &Account) -> Doubt {
     (notes, format!("{} with an unknown base class", count(scripts.len(), "script")))
 }
 
-fn unknown_references(account: &Account) -> Doubt {
+fn unknown_references(account: &Account) -> Warnings {
     let assets = Vec::from_iter(account.gaps().filter_map(|(path, gap)| match gap {
         Gap::UnknownReference(reason) => Some((path, reason)),
         _ => None,

@@ -73,7 +73,7 @@ fn cache(twins: &Twins) -> Result<String> {
     let parsed = || -> Result<u32> {
         let report = twins.review(&[], &[])?;
         let trace = list(&report, "trace")?;
-        if trace.iter().any(|it| it["step"] == "recall") {
+        if trace.iter().any(|it| it["step"] == "cache hit") {
             return Ok(0);
         }
         let step = trace.iter().find(|it| it["step"] == "read");

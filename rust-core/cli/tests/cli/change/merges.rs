@@ -83,7 +83,7 @@ fn the_hook_lets_a_merge_bring_in_what_its_branch_already_had() {
     game.run(&["hook", "install"]);
     let merge = Run::of(game.git_command(&["merge", "--no-edit", "b"]));
     assert!(
-        merge.code == 0 && merge.stderr.contains("the commit being merged"),
+        merge.code == 0 && merge.stderr.contains("No new problems in the merge."),
         "{}",
         merge.stderr
     );
