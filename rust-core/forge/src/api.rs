@@ -9,7 +9,7 @@ use linesman_http::{
 };
 use linesman_schema::{Cancel, Error, ErrorCode, ForgeKind};
 use reqwest::header::{HeaderMap, HeaderValue};
-use reqwest::{Certificate, Method, StatusCode};
+use reqwest::{Certificate, ClientBuilder, Method, StatusCode};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -84,13 +84,8 @@ struct Reply {
 
 impl Api {
     pub(crate) fn new(site: &Site, cancel: &Cancel) -> Result<Self> {
-        let mut builder =
-            client_builder(&site.api).default_headers(headers(site)?).timeout(TIMEOUT);
-        if let Some(file) = &site.certificates {
-            builder = builder.tls_certs_merge(certificates(file)?);
-        }
-        let http =
-            builder.build().map_err(|error| Error::new(ErrorCode::Forge, cannot_start(&error)))?;
+        let headers = headers(site)?;
+        let http = client(site, |builder| builder.default_headers(headers).timeout(TIMEOUT))?;
         Ok(Self {
             name: site.kind.name(),
             base: site.api.to_string(),
@@ -236,6 +231,18 @@ fn refusal(status: StatusCode, message: String) -> ForgeError {
     };
     let error = Error { code: ErrorCode::Forge, message, hint: hint.map(String::from) };
     ForgeError { status: Some(status.as_u16()), error }
+}
+
+/// One that trusts the site's certificates, and carries no credential unless `configure` adds it.
+pub(crate) fn client(
+    site: &Site,
+    configure: impl FnOnce(ClientBuilder) -> ClientBuilder,
+) -> Result<reqwest::Client> {
+    let mut builder = configure(client_builder(&site.api));
+    if let Some(file) = &site.certificates {
+        builder = builder.tls_certs_merge(certificates(file)?);
+    }
+    Ok(builder.build().map_err(|error| Error::new(ErrorCode::Forge, cannot_start(&error)))?)
 }
 
 fn certificates(file: &Path) -> Result<Vec<Certificate>> {

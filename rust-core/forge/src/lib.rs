@@ -6,11 +6,13 @@
 mod api;
 mod github;
 mod gitlab;
+mod lfs;
 mod site;
 
 use linesman_schema::{Cancel, ForgeKind, InlineComment, Verdict};
 
 pub use crate::api::{ForgeError, Result, wait};
+pub use crate::lfs::{LfsObject, download_lfs};
 pub use crate::site::Site;
 
 /// How each of our bodies starts.

@@ -1,8 +1,9 @@
 //! A clone that has the pull request's head, its base branch and their merge base.
 
+use linesman_forge::{LfsObject, download_lfs};
 use linesman_schema::protocol::Progress;
 use linesman_schema::{ErrorCode, Proposal, Result};
-use linesman_workspace::{Remote, Repository};
+use linesman_workspace::{LfsPointer, Remote, Repository, unwritable};
 
 use crate::Job;
 
@@ -51,5 +52,26 @@ fn fetch(job: &Job<'_>, repository: &Repository, remote: &Remote) -> Result<Prop
         repository.unshallow(remote, &commits)?;
     }
     let merge_base = known.map_or_else(|| repository.merge_base(&base, &head), Ok)?;
-    Ok(Proposal { repository: repository.top().to_owned(), head, merge_base, base })
+    let proposal = Proposal { repository: repository.top().to_owned(), head, merge_base, base };
+    // The review lists whatever is still missing, and then approves nothing.
+    if let Err(error) = fetch_files(job, repository, remote, &proposal) {
+        job.cancel.check()?;
+        tracing::warn!(%error, "some files were not fetched");
+    }
+    Ok(proposal)
+}
+
+fn fetch_files(
+    job: &Job<'_>,
+    repository: &Repository,
+    remote: &Remote,
+    proposal: &Proposal,
+) -> Result<()> {
+    let (pointers, store) = (repository.fetch_files(remote, proposal)?, repository.lfs_store()?);
+    let objects =
+        Vec::from_iter(pointers.into_iter().map(|it| LfsObject { oid: it.oid, size: it.size }));
+    download_lfs(job.site, &objects, job.cancel, |LfsObject { oid, size }, content| {
+        let added = store.add(&LfsPointer { oid: oid.clone(), size: *size }, content);
+        added.map_err(|error| unwritable(repository.top(), &error))
+    })
 }

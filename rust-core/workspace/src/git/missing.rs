@@ -6,10 +6,10 @@ use std::process::Stdio;
 
 use linesman_schema::{Proposal, Result};
 use linesman_unity::assets::{MAX_ASSET_BYTES, is_baked};
-use rayon::prelude::*;
 
 use super::command::records;
 use super::objects::Objects;
+use super::repository::FETCH;
 use super::tree::fields;
 use super::{Remote, Repository};
 use crate::lfs::MAX_POINTER_BYTES;
@@ -36,10 +36,10 @@ impl Repository {
         let sizes = self.sizes(&wanted)?;
         let missing: Vec<_> = sizes.lines().filter_map(|it| it.strip_suffix(" missing")).collect();
         if !missing.is_empty() {
-            let fetch = "-c fetch.negotiationAlgorithm=noop fetch --quiet --no-tags \
-                         --no-write-fetch-head --no-recurse-submodules --stdin";
             let mut command = self.online_command(remote);
-            command.args(fetch.split_whitespace()).arg(&remote.url).stdin(input(missing)?);
+            // Having a commit says nothing of having its files, so there is nothing to negotiate.
+            command.args(["-c", "fetch.negotiationAlgorithm=noop"]).args(FETCH);
+            command.args(["--stdin", &remote.url]).stdin(input(missing)?);
             self.git.finish(&mut command)?;
         }
 
@@ -52,7 +52,7 @@ impl Repository {
                 LfsPointer::parse(&objects.read(blob, MAX_POINTER_BYTES).ok()?)?,
             ))
         };
-        let pointers: BTreeMap<_, _> = sizes.par_lines().filter_map(pointer).collect();
+        let pointers: BTreeMap<_, _> = sizes.lines().filter_map(pointer).collect();
         let store = self.lfs_store()?;
         let mut lacking = BTreeSet::new();
         for files in [&head, &old, &base] {

@@ -11,7 +11,7 @@ use super::parents::is_shallow;
 use crate::{paths, unwritable};
 
 const HEADER_VARIABLE: &str = "LINESMAN_GIT_HEADER";
-const FETCH: [&str; 5] =
+pub(super) const FETCH: [&str; 5] =
     ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
 
 pub struct Remote {

@@ -48,12 +48,9 @@ fn a_harmless_edit_of_the_settings_is_only_noted() {
 
 #[test]
 fn left_out_code_is_still_checked_for_lost_values_and_secrets() {
-    let (game, library) = (sample(), "Assets/ThirdParty/Enemy.cs");
-    game.rename(ENEMY, library);
-    game.rename(&format!("{ENEMY}.meta"), &format!("{library}.meta"));
-    let game = game.committed();
-    game.edit(library, "speed", "pace");
-    game.edit(library, "if (isPaused)", "if (tag == \"Player\")");
+    let game = sample().with(SETTINGS, "exclude = ['Enemy.cs']").committed();
+    game.edit(ENEMY, "speed", "pace");
+    game.edit(ENEMY, "if (isPaused)", "if (tag == \"Player\")");
     let report = game.all_staged();
     assert_eq!((blockers(&report), report.findings.len()), (vec![LOST_VALUE], 1));
     game.commit_all();

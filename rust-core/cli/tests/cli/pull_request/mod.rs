@@ -1,5 +1,6 @@
 //! `linesman pr` and the webhooks, with real repositories behind loopback forges.
 
+mod content;
 mod faults;
 mod forge;
 mod model;

@@ -6,8 +6,9 @@ use std::process::Stdio;
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
 
-use super::{JOB_TOKEN, TOKEN};
+use super::{JOB_TOKEN, REPOSITORY, TOKEN};
 use crate::{Game, Run};
 
 /// A line's number on the old side and on the new.
@@ -28,6 +29,9 @@ pub(super) fn serve(
     if !is_alone || !accounts.map(basic).contains(&header("authorization").to_owned()) {
         return StatusCode::UNAUTHORIZED.into_response();
     }
+    if let Some(route) = route.strip_prefix("/info/lfs/objects/") {
+        return lfs(origin, route, [header("host"), header("authorization")], body);
+    }
     let mut backend = origin.git_command(&["http-backend"]);
     backend.env("GIT_PROJECT_ROOT", origin.files.at(".git")).envs([
         ("GIT_HTTP_EXPORT_ALL", "1"),
@@ -45,6 +49,29 @@ pub(super) fn serve(
     let kind =
         str::from_utf8(head).unwrap().lines().find_map(|it| it.strip_prefix("Content-Type: "));
     ([("content-type", kind.unwrap().to_owned())], body[4..].to_vec()).into_response()
+}
+
+/// As GitLab does it: each download is on the same host, with a header that the batch gives.
+fn lfs(origin: &Game, route: &str, [host, authorization]: [&str; 2], body: &[u8]) -> Response {
+    let stored = |oid: &str| {
+        origin.files.at(&format!(".git/lfs/objects/{}/{}/{oid}", &oid[..2], &oid[2..4]))
+    };
+    if route != "batch" {
+        return std::fs::read(stored(route)).unwrap().into_response();
+    }
+    let mut batch: Value = serde_json::from_slice(body).unwrap();
+    assert_eq!(batch["operation"], "download");
+    for object in batch["objects"].as_array_mut().unwrap() {
+        let oid = object["oid"].as_str().unwrap().to_owned();
+        let href = format!("http://{host}/{REPOSITORY}.git/info/lfs/objects/{oid}");
+        if stored(&oid).exists() {
+            object["actions"] =
+                json!({"download": {"href": href, "header": {"Authorization": authorization}}});
+        } else {
+            object["error"] = json!({"code": 404, "message": "Object does not exist"});
+        }
+    }
+    batch.to_string().into_response()
 }
 
 pub(super) fn merge_base(origin: &Game, head: &str) -> String {
