@@ -99,7 +99,7 @@ namespace A.B
             x = $"{a,-3:0.#} {(b ? "}" : $"{c}")} {{ {global::A.B}" + @"a""\" + $@"{a}\" + "\\d\x1";
             x = a switch { 1 or > 2 and not 5 => b, (1, _) { P: { } p } when p => c, (int)E.A => d, _ => throw e, };
             x = a is not null and { Length: > 0 } || b is (1, 2) pair;
-            x = c is var (d, e) || f is A.B<C>[] g;
+            x = c is var (d, e) || f is List<C>[] g;
             x = from T a in b where a is C c && c.D join d in e on a equals d into f
                 let g = (a) orderby g descending, f group g by (a) into h select (h);
             x = async delegate { await y; } + (Action)(static () => { }) + new Func<int, int>(async => async);

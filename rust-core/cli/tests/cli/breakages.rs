@@ -190,3 +190,61 @@ fn a_half_typed_line_is_a_blocker_and_hides_no_other() {
     });
     assert_eq!(rules, ["lost-serialized-value", "syntax-error"]);
 }
+
+/// The sample, with these members in the gate that its scene has.
+fn with_gate(members: &str) -> Game {
+    let game = sample();
+    edit(&game, GATE, "public void Open()", &format!("{members}\n        public void Open()"));
+    game
+}
+
+/// The severity of a rule's one finding in the staged change, and whether the gate passes.
+fn staged_verdict(game: &Game, rule: &str) -> (Severity, bool) {
+    game.git(&["add", "--all"]);
+    let report = game.review(&["--staged"]);
+    let found = Vec::from_iter(report.findings.iter().filter(|it| it.rule == rule));
+    assert_eq!(found.len(), 1, "{:#?}", report.findings);
+    (found[0].severity, report.gate.passed)
+}
+
+const WHERE_REACHED: (Severity, bool) = (Severity::Blocker, false);
+const ELSEWHERE: (Severity, bool) = (Severity::Minor, true);
+
+#[test]
+fn a_cleared_reference_that_start_uses_is_a_blocker_in_a_scene_of_the_build() {
+    for (is_listed, verdict) in [("1", WHERE_REACHED), ("0", ELSEWHERE)] {
+        let game = with_gate("public GameObject lamp; void Start() { lamp.SetActive(true); }");
+        let scene = game.files.read(SCENE);
+        let id = scene.split("--- !u!1 &").nth(1).unwrap().lines().next().unwrap();
+        let filled = format!("lamp: {{fileID: {id}}}");
+        edit(&game, SCENE, "  lift: ", &format!("  {filled}\n  lift: "));
+        let list = "ProjectSettings/EditorBuildSettings.asset";
+        edit(&game, list, "enabled: 1", &format!("enabled: {is_listed}"));
+        let game = game.committed();
+        edit(&game, SCENE, &filled, "lamp: {fileID: 0}");
+        assert_eq!(staged_verdict(&game, "empty-reference-used"), verdict);
+    }
+}
+
+#[test]
+fn a_deleted_resource_is_a_blocker_if_the_game_loads_it() {
+    for (method, verdict) in [("Start", WHERE_REACHED), ("Unused", ELSEWHERE)] {
+        let game = with_gate(&format!(r#"void {method}() {{ Instantiate(Resources.Load("Key")); }}"#));
+        let key = "Assets/Resources/Key.prefab";
+        game.files.write(key, game.files.read(PREFAB));
+        game.files.write(&format!("{key}.meta"), format!("guid: {OTHER_GUID}\n"));
+        let game = game.committed();
+        game.git(&["rm", "-r", "--quiet", "Assets/Resources"]);
+        assert_eq!(staged_verdict(&game, "missing-resource"), verdict);
+    }
+}
+
+#[test]
+fn a_misspelt_scene_is_a_blocker_if_the_game_loads_it() {
+    for (method, verdict) in [("Start", WHERE_REACHED), ("Unused", ELSEWHERE)] {
+        let load = r#"UnityEngine.SceneManagement.SceneManager.LoadScene("Arena");"#;
+        let game = with_gate(&format!("void {method}() {{ {load} }}")).committed();
+        edit(&game, GATE, "Arena", "Areena");
+        assert_eq!(staged_verdict(&game, "scene-not-in-build"), verdict);
+    }
+}

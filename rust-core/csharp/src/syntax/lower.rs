@@ -379,6 +379,22 @@ impl<'a> Lowering<'a> {
 
     fn close(&mut self, index: u32) {
         self.nodes[index as usize].after = self.nodes.len() as u32;
+        if self.is_untyped_parameter(index as usize) {
+            let RawNode { start, end, .. } = self.nodes[index as usize];
+            self.errors.push(Span::new(start, end));
+        }
+    }
+
+    /// The grammar lets any function leave out a type, as only a lambda may.
+    fn is_untyped_parameter(&self, index: usize) -> bool {
+        let node = &self.nodes[index];
+        node.kind() == Kind::Parameter
+            && matches!(
+                self.nodes[node.parent as usize].kind(),
+                Kind::Method | Kind::Constructor | Kind::LocalFunction
+            )
+            && self.nodes[index + 1..].iter().all(|it| it.role != Role::Type as u8)
+            && &self.text[node.start as usize..node.end as usize] != "__arglist"
     }
 }
 

@@ -100,6 +100,7 @@ mod tests {
             "char c = [|'ab'|]; ",
             r#"string s = [|"C:\Games"|];"#,
             "float f = [|1ff|];",
+            "void M([|speed|]) { }",
             "void M() {\n#if UNITY_EDITOR\nM(1 [|+|]);\n#endif\n}",
             "  void M()\n  [|{|]\n    M();\n  void N() { }",
             "  void M()\n  {\n    M();\n    [|}|]\n  }",
