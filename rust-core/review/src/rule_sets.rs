@@ -10,11 +10,15 @@ use crate::project::ProjectReview;
 
 /// The rules that protect the team whoever owns the file, and so run on left-out code too.
 const GUARDS: &[&str] = &[
+    "conflict-marker-in-asset",
+    "damaged-asset",
+    "invalid-definition-file",
     "lost-serialized-reference",
     "lost-serialized-value",
     "secret-in-asset",
     "secret-in-script",
     "shifted-enum-value",
+    "syntax-error",
 ];
 
 /// Which of the selected rules a file gets.

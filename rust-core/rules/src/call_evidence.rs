@@ -16,6 +16,13 @@ pub(crate) fn how_often(chain: &FramePath<'_>) -> String {
     }
 }
 
+impl<'a, Place> Fault<'a, Place> {
+    /// Each call of the path, as evidence.
+    pub(crate) fn with_calls(self, path: &CallPath<'a>) -> Self {
+        path.edges.iter().fold(self, |fault, edge| fault.with_evidence(edge.site, describe(edge)))
+    }
+}
+
 impl<'a> Fault<'a> {
     /// The root and each call from it, as evidence.
     pub(crate) fn with_chain(self, chain: &FramePath<'a>) -> Self {
@@ -29,11 +36,6 @@ impl<'a> Fault<'a> {
         };
         let fault = self.with_evidence(chain.root, start);
         chain.calls.iter().fold(fault, |fault, &call| fault.with_evidence(call, running(call)))
-    }
-
-    /// Each call of the path, as evidence.
-    pub(crate) fn with_calls(self, path: &CallPath<'a>) -> Self {
-        path.edges.iter().fold(self, |fault, edge| fault.with_evidence(edge.site, describe(edge)))
     }
 
     /// Lies at the last step before the path leaves its first script. The others are evidence.

@@ -229,7 +229,8 @@ fn a_cleared_reference_that_start_uses_is_a_blocker_in_a_scene_of_the_build() {
 #[test]
 fn a_deleted_resource_is_a_blocker_if_the_game_loads_it() {
     for (method, verdict) in [("Start", WHERE_REACHED), ("Unused", ELSEWHERE)] {
-        let game = with_gate(&format!(r#"void {method}() {{ Instantiate(Resources.Load("Key")); }}"#));
+        let game =
+            with_gate(&format!(r#"void {method}() {{ Instantiate(Resources.Load("Key")); }}"#));
         let key = "Assets/Resources/Key.prefab";
         game.files.write(key, game.files.read(PREFAB));
         game.files.write(&format!("{key}.meta"), format!("guid: {OTHER_GUID}\n"));

@@ -2,7 +2,7 @@ use linesman_csharp::Member;
 use linesman_unity::assets::Object;
 
 use super::start_up::{
-    distinct_causes, has_only_inspector_attributes, own_field, running_components, severity_in,
+    Reliance, distinct_causes, has_only_engine_attributes, own_field, running_components,
 };
 use crate::prelude::*;
 
@@ -10,7 +10,7 @@ pub(super) static RULE: Rule = Rule {
     id: "empty-reference-used",
     title: "Empty reference that the script relies on",
     category: Category::Correctness,
-    severity: Severity::Major,
+    severity: Severity::Blocker,
     default: true,
     aliases: &[],
     fix: None,
@@ -21,9 +21,9 @@ pub(super) static RULE: Rule = Rule {
 
         Scope: Only the certain case is reported: the component is enabled and active, `Awake`,
         `Start`, `Update` or the like uses the field on every path, and no code or attribute can
-        fill it. A prefab counts if a field refers to it or it is in `Resources`; otherwise its
-        instances are judged, with their overrides. In a scene that is not in the build it is
-        minor.",
+        fill it. It is a blocker in a scene of the build, and in a prefab that the game's code
+        spawns. It is major in a prefab that code may spawn, and minor where the game does not come.
+        A prefab that nothing spawns is judged by its instances, with their overrides.",
     flagged_example: "
         //- Assets/Lamp.cs
         class Lamp : MonoBehaviour { public Light bulb; void Start() { bulb.intensity = 2; } }
@@ -47,7 +47,7 @@ fn check<'a>(cx: &Context<'a>, asset: Asset<'a>) -> Vec<AssetFault<'a>> {
         let field = own_field(cx, used)?;
         let is_stored = field.ty().derives_from("UnityEngine.Object")
             && cx.project.is_serialized(field) == Some(true);
-        (is_stored && has_only_inspector_attributes(field)).then_some((field, used))
+        (is_stored && has_only_engine_attributes(cx, field)).then_some(field)
     };
     let components = running_components(cx, asset, stored_reference).into_iter();
     // The first to throw hides the others.
@@ -61,25 +61,21 @@ fn fault<'a>(
     cx: &Context<'a>,
     component: Object<'a>,
     field: Member<'a>,
-    used: Node<'a>,
+    used: Reliance<'a>,
 ) -> Option<AssetFault<'a>> {
     let (asset, name) = (component.asset(), field.name());
     let (origin, line) = emptied_at(cx, component, field)?;
     if may_be_filled(cx, field) {
         return None;
     }
-    let severity = severity_in(cx, asset)?;
-    let method = cx.program().enclosing_member(used)?;
-    let message =
-        format!("`{name}` is empty on {}, so `{method}` throws when it runs.", component.path());
+    let place = (component, if origin == asset { line } else { component.line() });
+    let what = format!("`{name}` is empty on {}", component.path());
     let suggestion = "Assign it in the Inspector, or test it for null if it is optional.";
-    let own_line = if origin == asset { line } else { component.line() };
-    let mut fault = AssetFault::on_line(asset, own_line, message, suggestion)
-        .with_evidence(used, format!("`{}` needs it.", excerpt(used.parent()?)));
+    let mut fault = used.fault(cx, place, name, &what, suggestion)?;
     if origin != asset {
         fault = fault.with_file_evidence(origin.path(), line, "The prefab leaves it empty.");
     }
-    Some(fault.caused_by_original(component, name, severity))
+    Some(fault)
 }
 
 /// The file and line that leave the field empty, or that do not store it at all.
@@ -151,6 +147,49 @@ mod tests {
 
         let spawned = format!("Room:\n  Spawner.cs:\n    lamp: <Assets/Lamp.prefab>{prefab}");
         assert_eq!(flagged(&RULE, &case(USED, &spawned))[0].severity, Severity::Major);
+    }
+
+    #[test]
+    fn it_is_a_blocker_only_where_the_game_loads_the_object() {
+        const BUILD: &str = "\n//- ProjectSettings/EditorBuildSettings.asset\nEditorBuildSettings:\n  \
+            m_Scenes:\n  - enabled: 1\n    path: Assets/Level.unity";
+        let severity =
+            |scene: &str| findings(&RULE, &case(USED, scene)).first().map(|it| it.severity);
+        assert_eq!(severity(&format!("{EMPTY}{BUILD}")), Some(Severity::Blocker));
+        assert_eq!(severity(EMPTY), Some(Severity::Minor));
+
+        let spawning = |code: &str, stored: &str, scene: &str| {
+            severity(&format!(
+                "Room:\n  Spawner:{stored}{scene}{BUILD}\n//- Assets/Resources/Lamp.prefab\n{EMPTY}\n\
+                 //- Assets/Spawner.cs\nclass Spawner : MonoBehaviour {{ public GameObject lamp; {code} }}"
+            ))
+        };
+        let held = "\n    lamp: <Assets/Resources/Lamp.prefab>";
+        let filled =
+            "\nSun:\n  Light:\nA = Assets/Resources/Lamp.prefab:\n  Lamp:Subject.bulb: <Sun:Light>";
+        let load = r#"void Start() { Make("Lamp"); } void Make(string it) { Instantiate(Resources.Load(it)); }"#;
+        assert_eq!(
+            spawning("void Start() { Instantiate(lamp); }", held, ""),
+            Some(Severity::Blocker)
+        );
+        assert_eq!(
+            spawning("void Unused() { Instantiate(lamp); }", held, ""),
+            Some(Severity::Minor)
+        );
+        assert_eq!(spawning(load, "", filled), Some(Severity::Blocker));
+        assert_eq!(spawning("", "", filled), None);
+    }
+
+    #[test]
+    fn calls_are_followed_at_any_depth_and_shown() {
+        let deep =
+            "public Light bulb; void Start() { A(); } void A() { B(); } void B() { C(); A(); }
+            void C() { Dim(bulb); } static void Dim(Light it) { it.range = 1; }";
+        let found = flagged(&RULE, &case(deep, EMPTY));
+        assert!(
+            found[0].evidence.iter().any(|it| it.note == "`Subject.A` runs `B()`."),
+            "{found:#?}"
+        );
     }
 
     #[test]

@@ -1,16 +1,15 @@
 use linesman_csharp::{TypeDef, TypeKind};
 use linesman_unity::assets::Object;
 
-use super::start_up::{
-    distinct_causes, has_only_inspector_attributes, own_field, running_components, severity_in,
-};
+use super::may_be_added;
+use super::start_up::{distinct_causes, has_only_engine_attributes, own_field, running_components};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
     id: "missing-component-used",
     title: "Missing component that the script relies on",
     category: Category::Correctness,
-    severity: Severity::Major,
+    severity: Severity::Blocker,
     default: true,
     aliases: &[],
     fix: None,
@@ -39,18 +38,13 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>, asset: Asset<'a>) -> Vec<AssetFault<'a>> {
-    let components = running_components(cx, asset, |used| Some((looked_up(cx, used)?, used)));
+    let components = running_components(cx, asset, |used| looked_up(cx, used));
     let faults = components.into_iter().filter_map(|(component, needs)| {
         let mut missing = needs.into_iter().filter(|&(ty, _)| lacks(cx, component, ty));
         let (ty, used) = missing.find(|&(ty, _)| !may_be_added(cx, ty))?;
-        let (name, method) = (ty.name(), cx.program().enclosing_member(used)?);
-        let severity = severity_in(cx, asset)?;
-        let message =
-            format!("{} has no `{name}`, so `{method}` throws when it runs.", component.path());
+        let what = format!("{} has no `{}`", component.path(), ty.name());
         let suggestion = "Add the component, or use `TryGetComponent` if it is optional.";
-        let fault = AssetFault::on_line(asset, component.line(), message, suggestion)
-            .with_evidence(used, format!("`{}` needs it.", excerpt(used.parent()?)));
-        Some(fault.caused_by_original(component, name, severity))
+        used.fault(cx, (component, component.line()), ty.name(), &what, suggestion)
     });
     distinct_causes(faults)
 }
@@ -78,7 +72,7 @@ fn only_value<'a>(cx: &Context<'a>, variable: Node<'a>) -> Option<Node<'a>> {
     }
     let field = own_field(cx, variable)?;
     let is_set_in_code_only = field.is_private()
-        && has_only_inspector_attributes(field)
+        && has_only_engine_attributes(cx, field)
         && cx.project.is_serialized(field) == Some(false);
     let value = is_set_in_code_only.then(|| cx.sole_value(variable))??;
     own_field(cx, value.parent()?.left()?).map(|_| value)
@@ -94,25 +88,6 @@ fn lacks<'a>(cx: &Context<'a>, component: Object<'a>, ty: TypeDef<'a>) -> bool {
         _ => other.type_name() == "MonoBehaviour" && !may_be_script,
     };
     component.components().is_some_and(|all| all.iter().all(is_other))
-}
-
-/// By `AddComponent`, or by a helper that is given the type.
-fn may_be_added<'a>(cx: &Context<'a>, ty: TypeDef<'a>) -> bool {
-    let adds = |call: Node<'a>| {
-        let mut added = call.type_arguments().filter_map(|it| cx.type_of(it).definition());
-        added.any(|it| it.is_subtype_of(ty))
-    };
-    let is_handed_over = |mention: Node<'a>| match mention.parent() {
-        Some(parent) if parent.is(Kind::TypeOf) => {
-            !parent.ancestors().any(|it| it.is(Kind::Attribute))
-        }
-        Some(parent) if mention.role() == Role::TypeArgument => {
-            ["Add", "Ensure", "Create", "Require"].iter().any(|it| parent.name().contains(it))
-        }
-        _ => false,
-    };
-    cx.mentions("AddComponent").any(adds)
-        || ty.subtypes().chain([ty]).any(|it| cx.mentions(it.name()).any(is_handed_over))
 }
 
 #[cfg(test)]
@@ -151,7 +126,9 @@ mod tests {
     fn what_may_be_there_or_is_tested_is_left_alone() {
         for script in [
             &format!("{CACHED} void Build(GameObject it) {{ it.AddComponent<BoxCollider>(); }}"),
-            &format!("{CACHED} void Ensure<T>() {{}} void OnEnable() {{ Ensure<Collider>(); }}"),
+            &format!(
+                "{CACHED} void Ensure<T>() where T : Component {{ gameObject.AddComponent<T>(); }} void OnEnable() {{ Ensure<Collider>(); }}"
+            ),
             &format!("{CACHED} public void Use(Collider other) {{ shape = other; }}"),
             "void Start() { var shape = GetComponent<Collider>(); if (shape) shape.isTrigger = true; }",
             "void Start() { transform.parent.GetComponent<Collider>().isTrigger = true; }",

@@ -19,7 +19,8 @@ pub(super) static RULE: Rule = Rule {
 
         Restore the class, or replace the component wherever it is used.
 
-        Scope: A class whose base is unknown, and one that an `#if` may change, are left alone.",
+        Scope: A class whose base is unknown, and one that an `#if` may change, are left alone.
+        Damage from before the change under review is minor in assets that no build includes.",
     flagged_example: "
         //- Assets/Mover.cs
         abstract class Mover : MonoBehaviour {}
@@ -75,7 +76,10 @@ fn unloadable<'a>(cx: &Context<'a>, asset: Asset<'a>, guid: Guid) -> Option<Asse
     uses.retain(|it| (it.asset, it.line) != (asset, here.line));
     let fault = AssetFault::on_line(asset, here.line, message, suggestion);
     let fault = fault.with_file_evidence(script.path(), 1, "Unity looks for the class here");
-    Some(fault.with_uses(&uses).caused_by(&guid.to_string()))
+    let fault = fault.with_uses(&uses).caused_by(&guid.to_string());
+    let old_content = |it: crate::Before<'a>| it.project.script_content(it.old_path(script.path()));
+    let is_new = cx.before.is_some_and(|it| old_content(it) != Some(content));
+    Some(if is_new { fault } else { fault.weighed(cx) })
 }
 
 #[cfg(test)]

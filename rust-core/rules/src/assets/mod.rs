@@ -1,5 +1,6 @@
 //! Damage to scenes, prefabs and `.meta` files themselves.
 
+mod added;
 mod changed_guid;
 mod conflict_marker_in_asset;
 mod damaged_asset;
@@ -7,6 +8,7 @@ mod dangling_reference;
 mod duplicate_file_id;
 mod duplicate_guid;
 mod empty_reference_used;
+mod loading;
 mod missing_build_scene;
 mod missing_component_used;
 mod missing_meta;
@@ -17,6 +19,7 @@ mod uses;
 
 use linesman_unity::assets::Asset;
 
+pub(crate) use self::added::may_be_added;
 pub(crate) use self::conflict_marker_in_asset::conflict_in;
 use crate::Rule;
 

@@ -1,35 +1,37 @@
 //! What a saved component is certain to do once it is loaded.
 
-use linesman_csharp::{Member, MemberKind, Modifiers, TypeDef};
+use linesman_analysis::{CallPath, EdgeKind, Start, Step, code_of};
+use linesman_csharp::{Member, MemberKind, TypeDef};
 use linesman_unity::assets::Object;
 use linesman_unity::builds::PLAYERS;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::uses::{UseKind, uses_in};
+use super::loading::{may_be_loaded, severity_in};
 use crate::prelude::*;
 
 /// In the order in which Unity first sends them.
 const MESSAGES: [&str; 6] = ["Awake", "OnEnable", "Start", "FixedUpdate", "Update", "LateUpdate"];
-const MAX_CALL_DEPTH: usize = 2;
+
+/// A value that a message always dereferences.
+#[derive(Clone, Copy)]
+pub(super) struct Reliance<'a> {
+    value: Node<'a>,
+    message: Node<'a>,
+}
 
 /// The components of an asset that run, each with what `need` makes of the values that its class
-/// is certain to dereference. The asset is loaded only if some class needs something.
+/// relies on. The asset is loaded only if some class needs something.
 pub(super) fn running_components<'a, Need: Clone>(
     cx: &Context<'a>,
     asset: Asset<'a>,
     need: impl Fn(Node<'a>) -> Option<Need>,
-) -> Vec<(Object<'a>, Vec<Need>)> {
-    let may_run = match asset.kind() {
-        AssetKind::Scene => true,
-        AssetKind::Prefab => is_resource(asset) || possible_spawners(asset).next().is_some(),
-        _ => false,
-    };
-    if !may_run || asset.head().is_ok_and(|head| head.has_conflict) {
+) -> Vec<(Object<'a>, Vec<(Need, Reliance<'a>)>)> {
+    if !may_be_loaded(asset) || asset.head().is_ok_and(|head| head.has_conflict) {
         return vec![];
     }
     let of_script = |script| {
         let class = cx.project.class_of_script(script).filter(|&it| is_fully_known(it))?;
-        let needs = Vec::from_iter(dereferenced(cx, class).into_iter().filter_map(&need));
+        let needs = needs_of(cx, class, &need);
         (!needs.is_empty()).then_some((script, needs))
     };
     let needs = FxHashMap::from_iter(asset.scripts().into_iter().filter_map(of_script));
@@ -41,30 +43,36 @@ pub(super) fn running_components<'a, Need: Clone>(
     in_need.filter(|&(component, _)| is_running(component)).collect()
 }
 
-/// How much a fault in a scene or prefab matters. None for a prefab that nothing spawns: its
-/// instances and variants answer for themselves.
-pub(super) fn severity_in<'a>(cx: &Context<'a>, asset: Asset<'a>) -> Option<Severity> {
-    if asset.kind() == AssetKind::Scene {
-        return Some(if asset.is_build_scene() { Severity::Major } else { Severity::Minor });
-    }
-    let guid = asset.guid()?;
-    let holds = |user| uses_in(cx, user, guid).iter().any(|it| it.kind == UseKind::Field);
-    let is_spawned = is_resource(asset) || possible_spawners(asset).any(holds);
-    is_spawned.then_some(Severity::Major)
-}
-
-impl<'a> AssetFault<'a> {
-    /// Makes one finding of all the instances of a prefab's component that lack the same thing.
-    pub(super) fn caused_by_original(
+impl<'a> Reliance<'a> {
+    /// For a component that lacks something. `what` begins the message, and `lacked` makes one
+    /// finding of all the instances of a prefab's component that lack the same.
+    pub(super) fn fault(
         self,
-        component: Object<'a>,
+        cx: &Context<'a>,
+        (component, line): (Object<'a>, u32),
         lacked: &str,
-        severity: Severity,
-    ) -> Self {
-        let original = component.original();
+        what: &str,
+        suggestion: &str,
+    ) -> Option<AssetFault<'a>> {
+        let (asset, original) = (component.asset(), component.original());
+        let (severity, loader) = severity_in(cx, asset)?;
+        let method = cx.program().enclosing_member(self.value)?;
+        let message = format!("{what}, so `{method}` throws when it runs.");
+        let mut fault = AssetFault::on_line(asset, line, message, suggestion)
+            .with_evidence(self.value, format!("`{}` needs it.", excerpt(self.value.parent()?)))
+            .with_calls(&self.path(cx)?);
+        if let Some(loader) = loader {
+            fault = fault.with_evidence(loader, format!("`{}` loads the prefab.", excerpt(loader)));
+        }
         let cause = (original.asset().guid().map(|it| it.to_string()), original.id(), lacked);
-        // A minor finding in a test scene must not stand in for a major one.
-        self.lowered_to(severity).caused_by(&format!("{cause:?} {severity:?}"))
+        // A minor finding in a test scene must not stand in for a serious one.
+        let cause = format!("{cause:?} {:?}", severity.max(Severity::Major));
+        Some(fault.lowered_to(severity).caused_by(&cause))
+    }
+
+    fn path(self, cx: &Context<'a>) -> Option<CallPath<'a>> {
+        let is_open = |it| it == self.value || is_certain_call(cx, it);
+        cx.search_callees(code_of(self.message), EdgeKind::DIRECT, is_open, |it| it == self.value)
     }
 }
 
@@ -82,22 +90,12 @@ pub(super) fn own_field<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Member<'
     is_own.then(|| cx.member(node))?.filter(|it| it.kind() == MemberKind::Field && !it.is_static())
 }
 
-/// Any other attribute may ask a framework to fill the field.
-pub(super) fn has_only_inspector_attributes(field: Member<'_>) -> bool {
-    let inert = ["SerializeField", "Header", "Tooltip", "Space", "FormerlySerializedAs"];
-    field.declarations().flat_map(Node::attributes).all(|it| inert.contains(&it.name()))
-}
-
-fn is_resource(prefab: Asset<'_>) -> bool {
-    prefab.path().contains("/Resources/")
-}
-
-/// The assets that refer to a prefab without holding an instance of it. None is loaded.
-fn possible_spawners(prefab: Asset<'_>) -> impl Iterator<Item = Asset<'_>> {
-    prefab.guid().into_iter().flat_map(move |guid| {
-        let users = prefab.assets().referring_to(guid);
-        users.filter(move |it| it.head().is_ok_and(|head| !head.prefabs.contains(&guid)))
-    })
+/// An attribute that is not the engine's may ask a framework to fill the field.
+pub(super) fn has_only_engine_attributes<'a>(cx: &Context<'a>, field: Member<'a>) -> bool {
+    let is_engines =
+        |it: TypeDef<'_>| it.assembly().is_none() && it.namespace().starts_with("UnityEngine");
+    let mut attributes = field.declarations().flat_map(Node::attributes);
+    attributes.all(|it| cx.type_of(it).definition().is_some_and(is_engines))
 }
 
 fn is_fully_known(class: TypeDef<'_>) -> bool {
@@ -114,70 +112,59 @@ fn is_running(component: Object<'_>) -> bool {
         && !component.self_and_ancestors().any(is_off)
 }
 
-/// The expressions whose members the class uses, whatever happens, as it starts to run.
-fn dereferenced<'a>(cx: &Context<'a>, class: TypeDef<'a>) -> Vec<Node<'a>> {
-    let mut found = Vec::new();
+fn needs_of<'a, Need>(
+    cx: &Context<'a>,
+    class: TypeDef<'a>,
+    need: impl Fn(Node<'a>) -> Option<Need>,
+) -> Vec<(Need, Reliance<'a>)> {
+    let mut needs = Vec::new();
     let methods = MESSAGES.iter().filter_map(|name| class.all_members_named(name).next());
-    for function in
+    for message in
         methods.filter(|&it| cx.project.message(it).is_some()).filter_map(Member::function)
     {
-        add_dereferenced(cx, function, MAX_CALL_DEPTH, &mut found);
-        if function.descendants().any(may_switch_off) {
+        let callees =
+            cx.functions_run_by(code_of(message), EdgeKind::DIRECT, |it| is_certain_call(cx, it));
+        for value in [message].into_iter().chain(callees).flat_map(code_of) {
+            let throws = || cx.dereference(value).or_else(|| cx.dereferences_argument(value));
+            let is_operand = matches!(value.role(), Role::Target | Role::Value);
+            let need = is_operand.then(|| need(value)).flatten();
+            let need = need.filter(|_| throws().is_some() && always_runs(cx, value));
+            needs.extend(need.map(|it| (it, Reliance { value, message })));
+        }
+        let is_open = |it| is_on_self(it) || switches_off(cx, it);
+        let kinds = EdgeKind::PLAIN;
+        if cx.search_callees(code_of(message), kinds, is_open, |it| switches_off(cx, it)).is_some()
+        {
             break;
         }
     }
-    found
+    needs
 }
 
-fn may_switch_off(node: Node<'_>) -> bool {
-    node.is(Kind::Name)
-        && matches!(node.name(), "enabled" | "Destroy" | "DestroyImmediate" | "SetActive")
+fn switches_off<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    match node.kind() {
+        Kind::Invocation => {
+            cx.refers_to(node, "UnityEngine.GameObject.SetActive") || cx.destruction(node).is_some()
+        }
+        _ => node.is_written() && cx.refers_to(node, "UnityEngine.Behaviour.enabled"),
+    }
 }
 
-fn add_dereferenced<'a>(
-    cx: &Context<'a>,
-    function: Node<'a>,
-    depth: usize,
-    found: &mut Vec<Node<'a>>,
-) {
+fn is_on_self(used: Node<'_>) -> bool {
+    used.receiver().is_none_or(|it| matches!(it.kind(), Kind::This | Kind::Base))
+}
+
+fn is_certain_call<'a>(cx: &Context<'a>, site: Node<'a>) -> bool {
+    is_on_self(site) && cx.callee(site).is_some_and(|it| !it.is_iterator()) && always_runs(cx, site)
+}
+
+/// In every player, before the function pauses, and with nothing around it to catch an exception.
+fn always_runs<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     // An attribute such as `[Server]` or `[Conditional]` may keep the body from running.
-    if function.attributes().next().is_some() {
-        return;
-    }
-    let may_leave = |it: &Node<'_>| {
-        matches!(it.kind(), Kind::Return | Kind::Throw | Kind::Yield | Kind::Await | Kind::Goto)
-    };
-    for node in function.own_descendants().take_while(|it| !may_leave(it)) {
-        let is_candidate = node.is(Kind::MemberAccess) || node.is(Kind::Invocation) && depth > 0;
-        if !is_candidate || !always_runs(node, function) {
-            continue;
-        }
-        if node.is(Kind::MemberAccess) {
-            let symbol = cx.symbol(node);
-            let needs_object = symbol.members().first().is_some_and(|it| !it.is_static());
-            found.extend(node.target().filter(|_| needs_object && !cx.is_in_nameof(node)));
-        } else if let Some(callee) = own_callee(cx, node) {
-            add_dereferenced(cx, callee, depth - 1, found);
-        }
-    }
-}
-
-fn always_runs<'a>(node: Node<'a>, function: Node<'a>) -> bool {
-    let mut around = node.ancestors().take_while(|&it| it != function);
-    node.builds().contains(PLAYERS)
-        && !around.any(|it| {
-            it.kind().is_loop()
-                || matches!(it.kind(), Kind::Try | Kind::SwitchSection | Kind::Other)
-        })
-        && node.guards().is_empty()
-}
-
-fn own_callee<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Node<'a>> {
-    let open = Modifiers::VIRTUAL | Modifiers::OVERRIDE | Modifiers::STATIC;
-    let is_base_call = call.receiver().is_some_and(|it| it.is(Kind::Base));
-    let is_own = is_base_call || call.receiver().is_none_or(|it| it.is(Kind::This));
-    let method = is_own.then(|| cx.call(call)?.method())??;
-    method
-        .function()
-        .filter(|it| (is_base_call || !method.modifiers().intersects(open)) && !it.is_iterator())
+    let function = node.function().filter(|it| it.attributes().next().is_none());
+    function.is_some_and(|function| {
+        node.builds().contains(PLAYERS)
+            && !node.ancestors().take_while(|&it| it != function).any(|it| it.is(Kind::Try))
+            && cx.always_reaches(Start::Entry(function), |it| it == Step::Run(node), Step::is_pause)
+    })
 }

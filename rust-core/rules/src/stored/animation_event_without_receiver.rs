@@ -1,7 +1,7 @@
-use linesman_csharp::TypeDef;
 use linesman_unity::assets::{ClipEvent, Guid, Object};
 
 use super::methods::{has_plain_bases, methods_named};
+use crate::assets::may_be_added;
 use crate::prelude::*;
 use crate::stakes::MAX_EVIDENCE;
 
@@ -84,7 +84,8 @@ fn unheard<'a>(
     let lacks_it = |class| {
         has_plain_bases(class) && methods_named(cx, class, method).is_some_and(|it| it.is_empty())
     };
-    if !scripts.all(|&it| cx.project.class_of(it).is_some_and(lacks_it)) || may_be_added(cx, method)
+    if !scripts.all(|&it| cx.project.class_of(it).is_some_and(lacks_it))
+        || has_unsaved_receiver(cx, method)
     {
         return None;
     }
@@ -110,18 +111,12 @@ fn unheard<'a>(
 }
 
 /// Whether a class with the method may get the event without being saved on the object.
-fn may_be_added(cx: &Context<'_>, method: &str) -> bool {
+fn has_unsaved_receiver(cx: &Context<'_>, method: &str) -> bool {
     let program = cx.program();
     let files = Vec::from_iter(program.files_mentioning(method));
     let classes = program.source_types().filter(|it| it.files().any(|file| files.contains(&file)));
-    let declarers = classes.filter(|class| class.members_named(method).next().is_some());
-    let is_added = |class: TypeDef<'_>| {
-        cx.mentions(class.name())
-            .filter_map(Node::parent)
-            .any(|user| user.is(Kind::TypeOf) || user.name().contains("AddComponent"))
-    };
-    let mut receivers = declarers.flat_map(|class| class.subtypes().chain([class]));
-    receivers.any(|it| it.derives_from("UnityEngine.StateMachineBehaviour") || is_added(it))
+    let mut declarers = classes.filter(|class| class.members_named(method).next().is_some());
+    declarers.any(|it| it.derives_from("UnityEngine.StateMachineBehaviour") || may_be_added(cx, it))
 }
 
 /// None if the components of one are unknown.
