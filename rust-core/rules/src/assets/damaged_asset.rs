@@ -1,5 +1,6 @@
 use linesman_unity::assets::{Damage, Field};
 
+use crate::Before;
 use crate::prelude::*;
 use crate::stakes::MAX_EVIDENCE;
 
@@ -22,7 +23,8 @@ pub(super) static RULE: Rule = Rule {
 
         Scope: A file gets one finding. It is minor for a folder's `.meta` file, and for a reference
         to nothing in an asset other than a scene or prefab, unless the change removes that object:
-        Unity leaves such references behind in animator controllers. A file that is cut off exactly
+        Unity leaves such references behind in animator controllers. Damage from before the change
+        is minor too in an asset that no build includes. A file that is cut off exactly
         between two objects is found only if the rest refers to what is lost.",
     flagged_example: "
         //- Assets/Door.prefab
@@ -73,7 +75,13 @@ fn check<'a>(cx: &Context<'a>, asset: Asset<'a>) -> Vec<AssetFault<'a>> {
     let is_stale = |it: &Damage<'a>| matches!(it, Damage::MissingObject(field) if !was_there(cx, asset, *field));
     let is_harmless = described.kind() == AssetKind::Folder
         || asset.kind() == AssetKind::Data && all.iter().all(is_stale);
-    vec![if is_harmless { fault.lowered_to(Severity::Minor) } else { fault }]
+    let was_sound =
+        |before: Before<'a>| before.asset(asset.path()).is_none_or(|it| it.damage().is_empty());
+    vec![match () {
+        () if is_harmless => fault.lowered_to(Severity::Minor),
+        () if cx.before.is_some_and(was_sound) => fault,
+        () => fault.weighed(cx),
+    }]
 }
 
 fn describe(asset: Asset<'_>, damage: Damage<'_>) -> (Option<u32>, String) {

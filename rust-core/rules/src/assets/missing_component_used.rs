@@ -51,30 +51,23 @@ fn check<'a>(cx: &Context<'a>, asset: Asset<'a>) -> Vec<AssetFault<'a>> {
 
 /// The `T`, if the expression can only be this object's `GetComponent<T>()`, or else null.
 fn looked_up<'a>(cx: &Context<'a>, used: Node<'a>) -> Option<TypeDef<'a>> {
-    let call = if used.is(Kind::Invocation) { used } else { only_value(cx, used)? };
-    let is_self = |it: Node<'a>| {
-        it.is(Kind::This)
-            || it.receiver().is_none_or(|it| it.is(Kind::This))
-                && ["UnityEngine.Component.gameObject", "UnityEngine.Component.transform"]
-                    .iter()
-                    .any(|name| cx.refers_to(it, name))
-    };
+    let value = cx.local_origin(used);
+    let call = if value.is(Kind::Invocation) { value } else { only_value(cx, value)? };
     let is_lookup = ["UnityEngine.Component.GetComponent", "UnityEngine.GameObject.GetComponent"]
         .iter()
         .any(|name| cx.refers_to(call, name));
-    let is_own = call.is(Kind::Invocation) && is_lookup && call.receiver().is_none_or(is_self);
+    let is_own = call.is(Kind::Invocation)
+        && is_lookup
+        && call.receiver().is_none_or(|it| cx.is_own_object(it));
     cx.type_of(is_own.then(|| call.type_arguments().next())??).definition()
 }
 
 fn only_value<'a>(cx: &Context<'a>, variable: Node<'a>) -> Option<Node<'a>> {
-    if matches!(cx.symbol(variable), Symbol::Local(_)) {
-        return cx.sole_value(variable);
-    }
     let field = own_field(cx, variable)?;
     let is_set_in_code_only = field.is_private()
         && has_only_engine_attributes(cx, field)
         && cx.project.is_serialized(field) == Some(false);
-    let value = is_set_in_code_only.then(|| cx.sole_value(variable))??;
+    let value = is_set_in_code_only.then(|| cx.sole_origin(variable))??;
     own_field(cx, value.parent()?.left()?).map(|_| value)
 }
 

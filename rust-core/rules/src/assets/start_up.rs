@@ -1,6 +1,6 @@
 //! What a saved component is certain to do once it is loaded.
 
-use linesman_analysis::{CallPath, EdgeKind, Start, Step, code_of};
+use linesman_analysis::{CallPath, EdgeKind, Operation, Start, Step, code_of, is_on_self};
 use linesman_csharp::{Member, MemberKind, TypeDef};
 use linesman_unity::assets::Object;
 use linesman_unity::builds::PLAYERS;
@@ -56,6 +56,16 @@ impl<'a> Reliance<'a> {
     ) -> Option<AssetFault<'a>> {
         let (asset, original) = (component.asset(), component.original());
         let (severity, loader) = severity_in(cx, asset)?;
+        // Other code that runs first may switch the component off.
+        let may_be_spared = || {
+            let class = cx.project.class_of(component).filter(|_| self.message.name() != "Awake");
+            class.is_some_and(|it| cx.cause_of(Operation::Disable, it).is_some())
+        };
+        let severity = if severity == Severity::Blocker && may_be_spared() {
+            Severity::Major
+        } else {
+            severity
+        };
         let method = cx.program().enclosing_member(self.value)?;
         let message = format!("{what}, so `{method}` throws when it runs.");
         let mut fault = AssetFault::on_line(asset, line, message, suggestion)
@@ -148,10 +158,6 @@ fn switches_off<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
         }
         _ => node.is_written() && cx.refers_to(node, "UnityEngine.Behaviour.enabled"),
     }
-}
-
-fn is_on_self(used: Node<'_>) -> bool {
-    used.receiver().is_none_or(|it| matches!(it.kind(), Kind::This | Kind::Base))
 }
 
 fn is_certain_call<'a>(cx: &Context<'a>, site: Node<'a>) -> bool {

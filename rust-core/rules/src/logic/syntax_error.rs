@@ -22,8 +22,12 @@ pub(super) static RULE: Rule = Rule {
     check: Check::Nodes(&[Kind::File], check),
 };
 
-fn check<'a>(_: &Context<'a>, file: Node<'a>) -> Option<Fault<'a>> {
+fn check<'a>(cx: &Context<'a>, file: Node<'a>) -> Option<Fault<'a>> {
     let (mistake, span) = file.script().certain_mistake()?;
+    // Unity copies these files into the build, and does not compile them.
+    if cx.program().file(file.file()).path.starts_with("Assets/StreamingAssets/") {
+        return None;
+    }
     let token = crate::fault::shortened(&file.script().text()[span.range()]);
     let (what, suggestion) = match mistake {
         Mistake::ConflictMarker => ("A merge conflict is left here".into(), "Finish the merge."),

@@ -142,9 +142,11 @@ fn likeness<'a>(
     if old_words.concat() == new_words.concat() {
         return Some(Likeness::SameName);
     }
-    // A class that wraps a value stands for it no more than its own field does.
-    let is_wrapper = nested_class(old).is_some() != nested_class(new).is_some();
-    if is_wrapper || cx.project.is_serialized(new) != Some(true) {
+    // An object that holds the value, as `stats` in `stats.speed`, does not stand for it.
+    let is_holder = |it: Member<'a>| {
+        nested_class(it).is_some() || item_type(it.ty()).derives_from("UnityEngine.Object")
+    };
+    if is_holder(old) != is_holder(new) || cx.project.is_serialized(new) != Some(true) {
         return None;
     }
     let old_uses = uses(&Semantics::new(before.project.program()), old, changed);
