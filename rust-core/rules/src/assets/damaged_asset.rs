@@ -21,11 +21,12 @@ pub(super) static RULE: Rule = Rule {
 
         Restore the file from version control, and repeat the edit in Unity.
 
-        Scope: A file gets one finding. It is minor for a folder's `.meta` file, and for a reference
-        to nothing in an asset other than a scene or prefab, unless the change removes that object:
-        Unity leaves such references behind in animator controllers. Damage from before the change
-        is minor too in an asset that no build includes. A file that is cut off exactly
-        between two objects is found only if the rest refers to what is lost.",
+        Scope: A file gets one finding. It is minor for a folder's `.meta` file, and for old damage
+        in an asset that no build includes. In assets other than scenes and prefabs, an empty file
+        counts only when the change under review empties it, and a reference to nothing is minor
+        unless the change removes that object: Unity leaves such references behind in animator
+        controllers. A file that is cut off exactly between two objects is found only if the rest
+        refers to what is lost.",
     flagged_example: "
         //- Assets/Door.prefab
         --- !u!1 &1
@@ -54,6 +55,12 @@ fn check<'a>(cx: &Context<'a>, asset: Asset<'a>) -> Vec<AssetFault<'a>> {
     let (Some(&worst), Some(described)) = (all.first(), described.filter(is_used)) else {
         return vec![];
     };
+    let was_sound = |it: Before<'a>| it.asset(asset.path()).is_none_or(|it| it.damage().is_empty());
+    let is_new = cx.before.is_some_and(was_sound);
+    // An export or a trimmed copy of a project has empty files in place of its data.
+    if matches!(worst, Damage::Emptied) && asset.kind() == AssetKind::Data && !is_new {
+        return vec![];
+    }
     let (line, what) = describe(asset, worst);
     let harm = match worst {
         _ if asset != described => {
@@ -75,11 +82,9 @@ fn check<'a>(cx: &Context<'a>, asset: Asset<'a>) -> Vec<AssetFault<'a>> {
     let is_stale = |it: &Damage<'a>| matches!(it, Damage::MissingObject(field) if !was_there(cx, asset, *field));
     let is_harmless = described.kind() == AssetKind::Folder
         || asset.kind() == AssetKind::Data && all.iter().all(is_stale);
-    let was_sound =
-        |before: Before<'a>| before.asset(asset.path()).is_none_or(|it| it.damage().is_empty());
     vec![match () {
         () if is_harmless => fault.lowered_to(Severity::Minor),
-        () if cx.before.is_some_and(was_sound) => fault,
+        () if is_new => fault,
         () => fault.weighed(cx),
     }]
 }
@@ -167,6 +172,9 @@ mod tests {
         assert!(message(&change("a: 750\n  b: 1", "a: 7")).contains("cut off"));
         let held = "a: {fileID: 2}\n--- !u!114 &2\nMonoBehaviour:\n  b: 1";
         assert!(message(&change(held, "b: {fileID: 2}")).contains("not in the file"));
+        let emptied = format!("{}\n//= after the change\n//- Assets/A.asset", stats("a: 1"));
+        assert!(message(&emptied).contains("is empty"));
+        clean(&RULE, "//- Assets/A.asset");
         assert_eq!(findings(&RULE, &stats("a: {fileID: 2}"))[0].severity, Severity::Minor);
     }
 
