@@ -25,7 +25,8 @@ impl<'a, Place> Fault<'a, Place> {
 
 impl<'a> Fault<'a> {
     /// The root and each call from it, as evidence.
-    pub(crate) fn with_chain(self, chain: &FramePath<'a>) -> Self {
+    pub(crate) fn with_chain(mut self, chain: &FramePath<'a>) -> Self {
+        self.place.root = Some(chain.root);
         let unit = unit(chain);
         let start = if chain.root.kind().is_loop() {
             format!("This loop in `{}` repeats on every {unit}.", function_name(chain.root))

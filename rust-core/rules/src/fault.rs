@@ -24,6 +24,8 @@ pub(crate) struct InCode<'a> {
     pub(crate) span: Span,
     /// Other code with the same fault, for which this finding stands too.
     pub(crate) others: Vec<Node<'a>>,
+    /// Where the calls that the evidence shows begin.
+    pub(crate) root: Option<Node<'a>>,
 }
 
 /// A place of either kind, as a finding needs it.
@@ -50,7 +52,11 @@ impl<'a> Fault<'a> {
         suggestion: impl Into<String>,
     ) -> Self {
         let node = node.into();
-        Self::at(InCode { node, span: node.span(), others: Vec::new() }, message, suggestion)
+        Self::at(
+            InCode { node, span: node.span(), others: Vec::new(), root: None },
+            message,
+            suggestion,
+        )
     }
 
     /// For one finding that stands for several places: the game reaches it if it reaches any.

@@ -10,14 +10,18 @@ use linesman_unity::assets::{Asset, Guid};
 use crate::asset_fault::AssetFault;
 use crate::call_evidence::{describe, function_name};
 use crate::context::Context;
-use crate::fault::Fault;
+use crate::fault::{Fault, InCode};
 use crate::stakes::MAX_EVIDENCE;
 
 impl<'a> Fault<'a> {
     pub(crate) fn weighed(self, cx: &Context<'a>) -> Self {
-        let live = self.place.others.iter().copied().find(|&it| !cx.is_unreached(it));
-        let reach =
-            cx.reach(live.filter(|_| cx.is_unreached(self.place.node)).unwrap_or(self.place.node));
+        let InCode { node, root, .. } = self.place;
+        let mut places = [node].into_iter().chain(self.place.others.iter().copied());
+        let live = places.find(|&it| !cx.is_unreached(it));
+        // Evidence that already leads from a message lacks only the way to its component.
+        let to_root =
+            live.and(root).map(|it| cx.reach(it)).filter(|it| matches!(it, Reach::Reached(_)));
+        let reach = to_root.unwrap_or_else(|| cx.reach(live.unwrap_or(node)));
         self.with_reach(cx, reach, "Nothing in the game runs this code today.")
     }
 }
@@ -37,9 +41,12 @@ impl<'a> AssetFault<'a> {
 }
 
 impl<'a, Place> Fault<'a, Place> {
-    fn with_reach(self, cx: &Context<'a>, reach: Reach<'a>, if_unreached: &str) -> Self {
+    fn with_reach(mut self, cx: &Context<'a>, reach: Reach<'a>, if_unreached: &str) -> Self {
         match reach {
-            Reach::Unreached => self.lowered_because(if_unreached),
+            Reach::Unreached => {
+                self.message = format!("{} {if_unreached}", self.message);
+                self.lowered_to(Severity::Minor)
+            }
             Reach::Unknown | Reach::EditorOnly => self,
             Reach::Reached(hops) => {
                 // Of a long way, the two ends tell the most.
@@ -48,12 +55,6 @@ impl<'a, Place> Fault<'a, Place> {
                 shown.fold(self, |fault, (_, hop)| fault.with_hop(cx, hop))
             }
         }
-    }
-
-    /// Lowers it to minor, and adds this sentence to its message.
-    pub(crate) fn lowered_because(mut self, reason: &str) -> Self {
-        self.message = format!("{} {reason}", self.message);
-        self.lowered_to(Severity::Minor)
     }
 
     fn with_hop(self, cx: &Context<'a>, hop: Hop<'a>) -> Self {

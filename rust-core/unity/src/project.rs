@@ -77,6 +77,12 @@ impl Project {
         self.api.traits_by_name().get(name).copied().unwrap_or_default()
     }
 
+    /// The names of the members and types that have one of these traits, in no set order.
+    pub fn names_with(&self, wanted: Traits) -> impl Iterator<Item = &str> {
+        let all = self.api.traits_by_name().iter();
+        all.filter(move |(_, traits)| traits.intersects(wanted)).map(|(name, _)| name.as_str())
+    }
+
     /// What the table says of a member, also when its package's source is at hand.
     pub fn traits(&self, member: Member<'_>) -> Traits {
         let listed = || {

@@ -11,8 +11,8 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use linesman_csharp::Node;
-use linesman_unity::Timing;
+use linesman_csharp::{FileId, Node};
+use linesman_unity::{Timing, Traits};
 
 pub(crate) use search::Frames;
 
@@ -51,6 +51,26 @@ impl<'a> Analyzer<'a> {
     /// The shortest path from a root of this timing, whatever guards it.
     pub fn runs_from(&self, node: Node<'a>, timing: Timing) -> Option<FramePath<'a>> {
         self.frame_path(node, Goal::RunsFrom(timing))
+    }
+
+    /// Whether a script names anything that Unity runs again and again: a message such as `Update`,
+    /// one of the engine's frame events, or a coroutine.
+    pub fn may_have_frame_root(&self, file: FileId) -> bool {
+        let names = self.analysis.frames.root_names.get_or_init(|| {
+            let component = self.program().find_type("UnityEngine.MonoBehaviour");
+            let messages = component.into_iter().flat_map(|it| self.project.messages_of(it));
+            let repeated =
+                messages.filter(|it| matches!(it.timing, Timing::Frame | Timing::PhysicsStep));
+            let events = self.project.names_with(Traits::RUNS_EVERY_FRAME);
+            repeated
+                .map(|it| it.name.as_str())
+                .chain(events)
+                .chain(["IEnumerator"])
+                .map(String::from)
+                .collect()
+        });
+        let find = || names.iter().any(|name| self.program().file(file).outline.may_mention(name));
+        self.analysis.frames.has_root_name.get_or_insert_with(file, find)
     }
 
     fn frame_path(&self, node: Node<'a>, goal: Goal) -> Option<FramePath<'a>> {

@@ -5,8 +5,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use linesman_csharp::NodeId;
+use linesman_csharp::{FileId, NodeId};
 use linesman_unity::Timing;
+use once_cell::sync::OnceCell;
 use rustc_hash::FxHashSet;
 
 use super::link::{Link, Start};
@@ -45,6 +46,8 @@ pub(crate) struct Frames {
     callers: Memo<(NodeId, bool), Arc<[Link]>>,
     /// The best links from a root to a function. Empty if there is no way.
     paths: Memo<(NodeId, Goal), Vec<Link>>,
+    pub(super) root_names: OnceCell<Vec<String>>,
+    pub(super) has_root_name: Memo<FileId, bool>,
 }
 
 pub(super) struct Search<'s, 'a>(pub(super) &'s Analyzer<'a>);

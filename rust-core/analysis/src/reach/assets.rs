@@ -176,7 +176,8 @@ fn referred_to_by(asset: Asset<'_>) -> Vec<Asset<'_>> {
 fn may_hide_references(asset: Asset<'_>) -> bool {
     let is_engines = || {
         let meta = asset.meta().and_then(|it| it.text().ok()).unwrap_or_default();
-        let may_hold_scripts = asset.has_extension("asset");
+        let may_hold_scripts =
+            ["asset", "controller", "playable"].iter().any(|it| asset.has_extension(it));
         asset.kind() == AssetKind::Data && (!may_hold_scripts || is_baked(asset.path(), meta))
     };
     asset.kind().has_objects() && asset.head().is_err() && !is_engines()

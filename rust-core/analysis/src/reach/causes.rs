@@ -47,7 +47,9 @@ impl<'a> Analyzer<'a> {
                 )
             }
             Subject::Function(id) => match self.program().node(id) {
-                Some(function) if self.is_test(function) => Box::new(std::iter::empty()),
+                Some(function) if self.project.is_test(function.file()) => {
+                    Box::new(std::iter::empty())
+                }
                 Some(function) if function.builds().intersects(PLAYERS) => {
                     let entries =
                         self.entries(function).filter_map(move |it| self.entered(function, it));

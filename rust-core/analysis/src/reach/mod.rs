@@ -123,7 +123,7 @@ impl<'a> Analyzer<'a> {
         let path = &self.program().file(node.file()).path;
         let is_in_project = self.project.layout().stated_version().is_some()
             && (path.starts_with("Assets/") || self.is_in_package(path));
-        if !is_in_project || self.is_test(node) {
+        if !is_in_project || self.project.is_test(node.file()) {
             return None;
         }
         let is_code = |function: &Node<'a>| {
@@ -158,10 +158,6 @@ impl<'a> Analyzer<'a> {
         let is_static = self.program().enclosing_member(node).is_some_and(|it| it.is_static());
         let class = self.program().enclosing_type(node).filter(|_| !is_static)?;
         class.derives_from("UnityEngine.Object").then(|| Subject::Class(class.id()))
-    }
-
-    fn is_test(&self, node: Node<'a>) -> bool {
-        self.project.assembly_of(node.file()).holds_tests
     }
 
     fn has_cause(&self, subject: Subject, least: Certainty) -> bool {

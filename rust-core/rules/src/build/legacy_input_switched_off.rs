@@ -65,9 +65,10 @@ fn check<'a>(cx: &Context<'a>, class: Node<'a>) -> Option<Fault<'a>> {
     let fault =
         others.iter().fold(fault, |fault, &read| fault.with_evidence(read, "This throws too."));
     let fault = fault.also_at(others.iter().copied());
-    Some(match others.into_iter().chain([first]).all(|read| seems_chosen(cx, read)) {
-        true => fault.lowered_because("By its name, a condition may keep it from running."),
-        false => fault,
+    let are_all_chosen = others.iter().all(|&read| choice_of_system(cx, read).is_some());
+    Some(match choice_of_system(cx, first).filter(|_| are_all_chosen) {
+        Some(choice) => fault.lowered_by_guess(choice, "By its name, this chooses the system."),
+        None => fault,
     })
 }
 
@@ -76,13 +77,13 @@ fn is_caught(read: Node<'_>) -> bool {
 }
 
 /// Code that serves both systems may ask at run time which is active.
-fn seems_chosen<'a>(cx: &Context<'a>, read: Node<'a>) -> bool {
+fn choice_of_system<'a>(cx: &Context<'a>, read: Node<'a>) -> Option<Node<'a>> {
     let asks = |condition: Node<'a>| {
         let words = condition.text().to_lowercase();
         !condition.descendants().any(|it| cx.has_trait(it, Traits::LEGACY_INPUT))
             && (words.contains("legacy") || words.contains("input"))
     };
-    cx.guards(read).iter().any(|guard| asks(guard.condition))
+    cx.guards(read).into_iter().map(|guard| guard.condition).find(|&it| asks(it))
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     title: "Obsolete Unity API",
     category: Category::Correctness,
     severity: Severity::Minor,
-    default: true,
+    default: false,
     aliases: &[],
     fix: Some(Safety::Safe),
     explanation: "
@@ -16,6 +16,7 @@ pub(super) static RULE: Rule = Rule {
         finding names the replacement where one is known, and the version in which the use stops
         compiling.
 
+        Scope: The code still works and the compiler warns of it, so the rule is off by default.
         Nothing is reported in code that is obsolete itself, in a script that turns warning 618 off,
         or in a package that also supports a version from before the change.",
     flagged_example: "

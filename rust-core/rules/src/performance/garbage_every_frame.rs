@@ -88,7 +88,9 @@ impl Garbage {
 }
 
 fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
-    let garbage = garbage_of(cx, node).filter(|&it| is_heavy(it) || may_tick(cx, node))?;
+    // Small allocations are everywhere, and tracing them all would resolve most of a project's calls.
+    let is_traced = |&garbage: &Garbage| is_heavy(garbage) || cx.may_have_frame_root(node.file());
+    let garbage = garbage_of(cx, node).filter(is_traced)?;
     let site = if node.is(Kind::Foreach) { node.value()? } else { node };
     let chain = cx.every_frame(site).filter(|it| it.root.name() != "OnGUI")?;
     // Logging on every frame has a rule of its own.
@@ -104,13 +106,6 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     let is_serious =
         is_heavy(garbage) && chain.root.file() == node.file() && !follows_another(cx, node);
     Some(if is_serious { fault } else { fault.lowered_to(Severity::Minor) })
-}
-
-/// Small allocations are everywhere, and tracing them all would mean resolving most of a project's
-/// calls. So they are traced only in scripts that name an update method or a coroutine.
-fn may_tick(cx: &Context<'_>, node: Node<'_>) -> bool {
-    let names = ["Update", "LateUpdate", "FixedUpdate", "IEnumerator"];
-    names.iter().any(|name| cx.program().file(node.file()).outline.may_mention(name))
 }
 
 /// A method that allocates again and again has one cause, which its first statement stands for.
@@ -292,6 +287,14 @@ mod tests {
             "void Update() { foreach (var key in [|Enum.GetValues(typeof(KeyCode))|]) {} }",
         );
         clean(&RULE, "Renderer skin; Material[] all; void Update() { skin.materials = all; }");
+    }
+
+    #[test]
+    fn a_handler_of_a_frame_event_counts() {
+        let case = "static class Pads { static IList<int> all;
+            static void Init() { UnityEngine.InputSystem.InputSystem.onAfterUpdate += Poll; }
+            static void Poll() { foreach (var pad in [|all|]) {} } }";
+        flagged(&RULE, case);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 use linesman_analysis::EdgeKind;
 use linesman_csharp::Modifiers;
 
-use super::errors::{handles_errors, is_task};
+use super::errors::handles_errors;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -28,14 +28,17 @@ pub(super) static RULE: Rule = Rule {
 
 fn check<'a>(cx: &Context<'a>, declaration: MethodDeclaration<'a>) -> Option<Fault<'a>> {
     let MethodDeclaration { node: method, return_type: returned, identifier, .. } = declaration;
-    // By name, as UniTask is often a package whose source is not at hand.
-    let (meant, when, severity) = match returned.name() {
-        "Task" if is_task(&cx.type_of(returned)) => ("void", "never logged", Severity::Major),
-        "UniTask" => ("UniTaskVoid", "logged late or never", Severity::Minor),
+    if !method.modifiers().contains(Modifiers::ASYNC) {
+        return None;
+    }
+    let (meant, when, severity) = match cx.type_of(returned).definition()?.full_name() {
+        "System.Threading.Tasks.Task" => ("void", "never logged", Severity::Major),
+        "Cysharp.Threading.Tasks.UniTask" => {
+            ("UniTaskVoid", "logged late or never", Severity::Minor)
+        }
         _ => return None,
     };
-    cx.message_of(method)
-        .filter(|_| method.modifiers().contains(Modifiers::ASYNC) && !handles_errors(method))?;
+    cx.message_of(method).filter(|_| !handles_errors(method))?;
     let member = cx.member(method)?;
     // Code that awaits it has its own use for the task.
     if cx.is_dictated(member) || !cx.calls_to(method, EdgeKind::PLAIN).is_empty() {
@@ -43,7 +46,9 @@ fn check<'a>(cx: &Context<'a>, declaration: MethodDeclaration<'a>) -> Option<Fau
     }
     let fits = returned.type_arguments().next().is_none() && member.overrides().is_empty();
     let fix = fits.then(|| {
-        Patch::new(Safety::Review, format!("Make it async {meant}")).replace(returned.span(), meant)
+        let qualifier = returned.text().strip_suffix("UniTask").unwrap_or_default();
+        Patch::new(Safety::Review, format!("Make it async {meant}"))
+            .replace(returned.span(), format!("{qualifier}{meant}"))
     });
     let message =
         format!("Unity drops the task of `{}`, so an exception in it is {when}.", method.name());
@@ -82,8 +87,7 @@ mod tests {
 
     #[test]
     fn a_dropped_uni_task_is_minor() {
-        let found =
-            flagged(&RULE, "async UniTask [|Start|]() {} class UniTask {} class UniTaskVoid {}");
+        let found = flagged(&RULE, "async Cysharp.Threading.Tasks.UniTask [|Start|]() {}");
         assert_eq!(found[0].severity, Severity::Minor);
     }
 }

@@ -6,13 +6,15 @@ pub(super) static RULE: Rule = Rule {
     title: "Task is dropped, and its exception with it",
     category: Category::Correctness,
     severity: Severity::Minor,
-    default: true,
+    default: false,
     aliases: &[],
     fix: None,
     explanation: "
         An exception in a `Task` is kept for whoever awaits it. If the task is dropped, the work stops
-        halfway and nothing appears in the Console. Writing `_ =` before the call says that this is
-        intended, and is not reported.",
+        halfway and nothing appears in the Console.
+
+        Scope: Most dropped tasks never fail, so the rule is off by default. Writing `_ =` before the
+        call says that this is intended, and is not reported.",
     flagged_example: "
         void Start() { Save(); }
         async System.Threading.Tasks.Task Save() { await System.Threading.Tasks.Task.Yield(); }",

@@ -21,7 +21,7 @@ const ABOUT_NAMES: &[(&str, &str)] = &[
 ];
 
 /// The rules that a name or comment still decides.
-const TO_MEND: &[&str] = &["legacy-input-switched-off", "log-every-frame", "message-returns-task"];
+const TO_MEND: &[&str] = &[];
 
 /// The compiler, or Unity, looks for members of these names.
 const PATTERN_MEMBERS: &str = "Add Current Deconstruct Dispose Equals GetAwaiter GetEnumerator \
