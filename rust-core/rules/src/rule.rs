@@ -94,7 +94,7 @@ impl Rule {
 
     /// Whether it is given every file and folder, rather than the code of scripts.
     pub fn checks_assets(&self) -> bool {
-        matches!(self.check, Check::Assets(_))
+        matches!(self.check, Check::Assets(_) | Check::OfChange(Check::Assets(_)))
     }
 
     /// By its id or an alias, in any letter case.

@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use linesman_csharp::{FileId, Node};
 use linesman_rules::{Rule, symbol_around};
 use linesman_schema::{Finding, LineIndex};
+use linesman_workspace::paths;
 
 use super::lines::LineDiff;
 use crate::loaded::Loaded;
@@ -17,6 +18,8 @@ pub(super) struct FileFindings<'a> {
     pub new: Version<'a>,
     /// Code can move only between files that changed.
     pub is_changed: bool,
+    /// The old findings are those of a merge's other parent.
+    pub is_other_parent: bool,
     /// For a script that changed.
     pub lines: Option<&'a LineDiff>,
 }
@@ -53,6 +56,7 @@ struct Occurrence<'a> {
     /// A position among the files.
     file: usize,
     can_move: bool,
+    is_other_parent: bool,
     is_code: bool,
     /// On the new side. None for an old line that was altered.
     line: Option<u32>,
@@ -121,7 +125,7 @@ fn pairs(
         let as_serious = candidates
             .iter()
             .enumerate()
-            .filter(|(_, old)| old.1 <= severity && covers(olds[old.0].finding, news[new].finding));
+            .filter(|(_, old)| old.1 <= severity && covers(&olds[old.0], news[new].finding));
         let (closest, _) = as_serious.max_by_key(|(_, old)| old.1)?;
         Some((candidates.swap_remove(closest).0, new))
     };
@@ -129,9 +133,10 @@ fn pairs(
 }
 
 /// What a change loses, it loses in certain files. A merge may lose the same in others too.
-fn covers(old: &Finding, new: &Finding) -> bool {
-    let is_known = |path: &String| old.evidence.iter().any(|it| it.path == *path);
-    new.evidence.iter().all(|it| is_known(&it.path))
+fn covers(old: &Occurrence<'_>, new: &Finding) -> bool {
+    let is_known = |path: &String| old.finding.evidence.iter().any(|it| it.path == *path);
+    !old.is_other_parent
+        || new.evidence.iter().all(|it| paths::is_script(&it.path) || is_known(&it.path))
         || !linesman_rules::find(&new.rule).is_some_and(Rule::needs_change)
 }
 
@@ -173,6 +178,7 @@ fn occurrences<'a>(
             finding,
             file: position,
             can_move: file.is_changed,
+            is_other_parent: file.is_other_parent,
             is_code: source.is_some(),
             line: line_now(finding.line),
             code,

@@ -85,6 +85,7 @@ fn subtract(
             old: version(versions.old, &old, versions.old_path(path)),
             new: version(versions.new, new, Some(path)),
             is_changed: changed.is_some(),
+            is_other_parent: before.is_some(),
             lines: changed.and_then(|file| file.lines.as_ref()),
         }
     });

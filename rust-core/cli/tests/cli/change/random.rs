@@ -114,7 +114,7 @@ fn assert_explains(change: &Report, whole: &Report, parents: &[&Report]) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 16, max_shrink_iters: 32, failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 16, max_shrink_iters: 16, failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn commits_and_merges_are_reviewed_exactly(theirs in edits(3), ours in edits(3)) {
