@@ -72,6 +72,7 @@ impl Analysis {
             project: self,
             semantics: Semantics::new(self.program()),
             graphs: Default::default(),
+            exposures: Default::default(),
         }
     }
 }
@@ -90,6 +91,7 @@ pub struct Analyzer<'a> {
     pub project: &'a Project,
     semantics: Semantics<'a>,
     graphs: flow::Graphs<'a>,
+    exposures: values::Exposures<'a>,
 }
 
 impl<'a> Deref for Analyzer<'a> {

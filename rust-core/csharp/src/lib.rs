@@ -1,12 +1,10 @@
-//! C# syntax, symbols, types and flow.
+//! C# syntax, symbols and types.
 //!
 //! A [`Script`] is one parsed file, and its [`Outline`] is the part that other files need. A
-//! [`Program`] indexes the outlines of a project, [`Semantics`] says what a [`Node`] in it means,
-//! and [`Node::guards`] and [`FlowGraph`] say when it runs.
+//! [`Program`] indexes the outlines of a project, and [`Semantics`] says what a [`Node`] in it means.
 
 mod builds;
 mod declarations;
-mod flow;
 mod header;
 mod index;
 mod outline;
@@ -18,7 +16,6 @@ pub use declarations::{
     Constant, Library, LibraryType, MemberDecl, MemberKind, Modifiers, Name, ParameterDecl,
     Segment, TypeDecl, TypeKind, TypeParameterDecl, TypeRef,
 };
-pub use flow::{FlowGraph, Guard, GuardKind, NullTest, Step};
 pub use header::{Header, copyright_holder};
 pub use index::{
     AssemblyId, Member, MemberId, Parameter, Program, SourceFile, Type, TypeDef, TypeId,
@@ -26,8 +23,8 @@ pub use index::{
 pub use outline::Outline;
 pub use semantics::{Call, Semantics, Symbol};
 pub use syntax::{
-    FileId, Kind, LazyScript, Limits, Mistake, Node, NodeId, Operator, Refusal, Role, Script,
-    highlight, view,
+    FileId, Guard, GuardKind, Kind, LazyScript, Limits, Mistake, Node, NodeId, NullTest, Operator,
+    Refusal, Role, Script, highlight, view,
 };
 
 /// Differs between any two builds of this crate whose cached facts could differ.

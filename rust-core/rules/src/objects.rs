@@ -109,12 +109,6 @@ pub(crate) fn is_singleton(class: TypeDef<'_>) -> bool {
     with_source.flat_map(TypeDef::members).any(is_instance_holder)
 }
 
-/// Whether the class, a base class or a subclass may have this name in its scripts.
-pub(crate) fn family_mentions<'a>(cx: &Context<'a>, class: TypeDef<'a>, name: &str) -> bool {
-    let mut files = class.self_and_base_classes().chain(class.subtypes()).flat_map(TypeDef::files);
-    files.any(|file| cx.program().file(file).outline.may_mention(name))
-}
-
 /// The component class that this code is in.
 pub(crate) fn component_around<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<TypeDef<'a>> {
     cx.program().enclosing_type(node).filter(|it| it.derives_from("UnityEngine.MonoBehaviour"))

@@ -89,8 +89,8 @@ impl<'a> Graph<'a> {
         self.steps[id as usize]
     }
 
-    pub(crate) fn step_and_successors(&self, id: StepId) -> impl Iterator<Item = Step<'a>> {
-        [id].into_iter().chain(self.successors.of(id).iter().copied()).map(|it| self.step(it))
+    pub(crate) fn step_and_successors(&self, id: StepId) -> impl Iterator<Item = StepId> {
+        [id].into_iter().chain(self.successors.of(id).iter().copied())
     }
 
     /// A node that is not run on its own, such as a type, lies where its parent does.

@@ -12,7 +12,7 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use graph::{Graphs, StepId};
+pub(crate) use graph::{Graph, Graphs, StepId};
 pub(crate) use solver::Transfer;
 
 pub use graph::Step;

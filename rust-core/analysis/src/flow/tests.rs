@@ -51,6 +51,22 @@ fn guards_come_from_branches_operators_and_early_exits() {
     }
 }
 
+#[test]
+fn null_tests_are_read_in_every_spelling() {
+    for (body, expected) in [
+        ("if (null != x) Here();", Some(false)),
+        ("if (null != x) { } else Here();", Some(true)),
+        ("if (!(x is null)) Here();", Some(false)),
+        ("if (x is not { }) Here();", Some(true)),
+        ("if (x is { Length: 1 }) Here();", None),
+        ("y = x ?? Here();", Some(true)),
+    ] {
+        let is_null =
+            ask(body, |cx, named| Some(cx.null_outcome(cx.guards(named("Here"))[0])?.is_null));
+        assert_eq!(is_null, expected, "{body}");
+    }
+}
+
 fn can_skip_close(body: &str) -> bool {
     ask(body, |cx, named| {
         let closes = |step: Step<'_>| step.node().is_some_and(|it| it.name() == "Close");

@@ -147,7 +147,7 @@ impl<'a> Bounds<'_, 'a> {
     fn above_size(&self, value: Node<'a>) -> Option<i64> {
         let cx = self.cx;
         let outer = cx.sum(value);
-        let origin = cx.local_origin(outer.base?);
+        let origin = cx.local_origin(outer.base.filter(|&it| !self.is_index(it))?);
         let inner = cx.sum(origin);
         let size = inner
             .base
@@ -174,8 +174,9 @@ impl<'a> Bounds<'_, 'a> {
             last().map(|it| it - 1)
         } else {
             // A local's values are met at its writes.
-            self.above_size(value)
-                .filter(|_| Some(value) != self.index.base || !value.is(Kind::Name))
+            Some(value)
+                .filter(|&it| Some(it) != self.index.base || !it.is(Kind::Name))
+                .and_then(|it| self.above_size(it))
         };
         Some(greatest? + self.index.offset + 1)
     }

@@ -19,6 +19,7 @@ mod uses;
 pub use bounds::{LooseBound, Sum};
 pub use definitions::Definitions;
 pub use destruction::Destruction;
+pub(crate) use null::Exposures;
 pub use null::NullDereference;
 pub use origins::{Origin, OriginKind};
 pub use ownership::Ownership;

@@ -1,14 +1,21 @@
 //! Null: the tests for it, the uses that it breaks, and the paths from one to the other.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use linesman_csharp::{Guard, GuardKind, Kind, Node, NullTest, Operator, Role};
 use linesman_unity::Traits;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::Reads;
 use super::origins::OriginKind;
 use super::place::Place;
 use super::trace::Follow;
 use crate::Analyzer;
-use crate::flow::{Path, Start, Step, StepId, Transfer};
+use crate::flow::{Graph, Path, Start, Step, StepId, Transfer};
+
+/// For a function and a place, the steps at which it matters whether that is null.
+pub(crate) type Exposures<'a> = RefCell<FxHashMap<(Node<'a>, Place<'a>), Rc<FxHashSet<StepId>>>>;
 
 /// A use that throws, and how null gets there.
 #[derive(Clone, Debug)]
@@ -161,8 +168,11 @@ impl<'a> Analyzer<'a> {
             }
             step => step == Step::Write(source),
         };
-        let near = graph.extents(source).flat_map(|it| graph.step_and_successors(it.own));
-        let start = Start::At(source, near.into_iter().find(is_source)?);
+        let mut near = graph.extents(source).flat_map(|it| graph.step_and_successors(it.own));
+        let first = near.find(|&it| is_source(&graph.step(it)))?;
+        // Most tests do their job, which shows without a look at what the calls on the way do.
+        self.exposed_steps(&graph, &place).get(&first)?;
+        let (start, starts) = (Start::At(source, graph.step(first)), [first]);
 
         let throws =
             |mention| self.dereference(mention).or_else(|| self.dereferences_argument(mention));
@@ -172,10 +182,6 @@ impl<'a> Analyzer<'a> {
         let is_impossible = |step: Step<'a>| {
             step.branch().is_some_and(|it| self.nullness(it, &place) == Some(false))
         };
-        let is_replaced = |step| matches!(step, Step::Write(it) if self.overwrites(it, &place));
-        // Most tests do their job, which shows without a look at what the calls on the way do.
-        let (_, starts) = self.locate(start)?;
-        graph.search(&starts, is_use, |it| is_impossible(it) || is_replaced(it))?;
 
         let reads = Reads::of(self, subject);
         let mentions_it = |code| self.names_in(code, place.name()).any(|it| self.is_at(it, &place));
@@ -199,6 +205,8 @@ impl<'a> Analyzer<'a> {
                     || step.node().is_some_and(|it| self.never_returns(it))
             }
         };
+        let is_replaced = |step| matches!(step, Step::Write(it) if self.overwrites(it, &place));
+        graph.search(&starts, is_use, |it| is_impossible(it) || is_replaced(it))?;
         let path = self.path(start, is_use, |it| is_impossible(it) || may_protect(it))?;
 
         let leads_to_use = |starts: &[StepId]| {
@@ -239,5 +247,27 @@ impl<'a> Analyzer<'a> {
             is_inevitable,
             is_always_null,
         })
+    }
+
+    /// The steps from which a mention that may use the place can be reached, past no test that rules
+    /// out null and no assignment. All the tests of one place share this.
+    fn exposed_steps(&self, graph: &Graph<'a>, place: &Place<'a>) -> Rc<FxHashSet<StepId>> {
+        let key = (graph.function, place.clone());
+        if let Some(known) = self.exposures.borrow().get(&key) {
+            return Rc::clone(known);
+        }
+        let may_use =
+            |&it: &Node<'a>| it.is_read() && !self.is_null_tested(it) && self.is_at(it, place);
+        let uses = self.names_in(graph.function, place.name()).filter(may_use);
+        let mut exposed = FxHashSet::default();
+        graph.backwards(uses.flat_map(|it| graph.extents(it)).map(|it| it.before), (), |id, ()| {
+            exposed.insert(id);
+            match graph.step(id) {
+                Step::Branch(guard) if self.nullness(guard, place) == Some(false) => Transfer::Stop,
+                Step::Write(target) if self.overwrites(target, place) => Transfer::Stop,
+                _ => Transfer::Continue(()),
+            }
+        });
+        Rc::clone(self.exposures.borrow_mut().entry(key).or_insert(Rc::new(exposed)))
     }
 }

@@ -109,7 +109,7 @@ impl<'a> Analyzer<'a> {
         }
     }
 
-    /// The outcome that `test` must have, given an earlier one and that nothing has changed since.
+    /// The outcome that `test` must have, given an earlier one that [still holds](Self::still_holds).
     pub fn outcome_under(&self, guard: Guard<'a>, test: Node<'a>) -> Option<bool> {
         let Guard { condition, holds, kind, .. } = guard;
         if !matches!(kind, GuardKind::Branch | GuardKind::EarlyExit)
@@ -117,20 +117,21 @@ impl<'a> Analyzer<'a> {
         {
             return None;
         }
-        let outcome = if condition.is_same_code(test) {
-            holds
-        } else {
-            let known = self.claims(condition, holds);
-            [false, true].into_iter().find(|&outcome| {
-                let opposite = self.claims(test, !outcome);
-                known.iter().any(|fact| opposite.iter().any(|it| self.exclude(fact, it)))
-            })?
-        };
-        let is_settled = self.constant(test).is_none()
-            && self.is_steady(condition)
+        if condition.is_same_code(test) {
+            return self.constant(test).is_none().then_some(holds);
+        }
+        let known = self.claims(condition, holds);
+        [false, true].into_iter().find(|&outcome| {
+            let opposite = self.claims(test, !outcome);
+            known.iter().any(|fact| opposite.iter().any(|it| self.exclude(fact, it)))
+        })
+    }
+
+    /// Whether what an earlier test found still holds at this one.
+    pub fn still_holds(&self, guard: Guard<'a>, test: Node<'a>) -> bool {
+        self.is_steady(guard.condition)
             && self.is_steady(test)
-            && self.stays_same(test, condition, test);
-        is_settled.then_some(outcome)
+            && self.stays_same(test, guard.condition, test)
     }
 
     /// The test with this outcome, about each side that is not a constant.

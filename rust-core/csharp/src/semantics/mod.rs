@@ -3,7 +3,6 @@
 
 mod callers;
 mod calls;
-mod changes;
 mod constants;
 mod conversions;
 mod literals;

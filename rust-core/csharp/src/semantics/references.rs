@@ -6,7 +6,7 @@ use super::names::with_its_name;
 use super::types::is_nameof;
 use super::{Semantics, Symbol};
 use crate::index::Uses;
-use crate::{FileId, Kind, Member, MemberKind, Modifiers, Node, Operator, Role};
+use crate::{FileId, Kind, Member, MemberKind, Modifiers, Node, Role};
 
 /// Rules compare many pairs, so a longer chain counts as different.
 const MAX_RECEIVERS: u32 = 12;
@@ -129,30 +129,6 @@ impl<'a> Semantics<'a> {
     ) -> impl Iterator<Item = Node<'a>> {
         let indices = node.id().index + node.size()..scope.id().index + scope.size();
         self.program.spelt_within(scope.file(), indices, name).filter_map(as_use)
-    }
-
-    /// The one expression that a local or field is ever given in code. Whether Unity may also fill
-    /// the field is for the caller to ask.
-    pub fn sole_value(&self, variable: Node<'a>) -> Option<Node<'a>> {
-        let (declaration, uses) = match self.symbol(variable) {
-            Symbol::Local(local) if local.is(Kind::Declarator) => (local, self.local_uses(local)),
-            Symbol::Member(field) if field.kind() == MemberKind::Field => {
-                let is_constant = field.modifiers().contains(Modifiers::CONST);
-                (
-                    field.declaration()?,
-                    if is_constant { Vec::new() } else { self.references(field) },
-                )
-            }
-            _ => return None,
-        };
-        let assigned = uses.into_iter().filter(|it| it.is_written()).map(|written| {
-            written.parent().filter(|it| it.operator() == Operator::Assign).and_then(Node::right)
-        });
-        let mut values = declaration.value().map(Some).into_iter().chain(assigned);
-        let first = values.next()??;
-        // The same assignment appears once in each configuration.
-        let place = |node: Node<'a>| (node.file(), node.span());
-        values.all(|other| other.map(place) == Some(place(first))).then_some(first)
     }
 
     /// Whether two expressions name the same variable through the same receivers: `a.b` and

@@ -4,6 +4,7 @@ mod brackets;
 mod casts;
 mod chains;
 mod code;
+mod conditions;
 mod highlight;
 mod kind;
 mod lexer;
@@ -21,6 +22,7 @@ mod signature;
 mod tokens;
 pub mod view;
 
+pub use conditions::{Guard, GuardKind, NullTest};
 pub use highlight::highlight;
 pub use kind::{Kind, Operator, Role};
 pub use mistakes::Mistake;

@@ -10,7 +10,6 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::node::{FileId, Node, RawNode};
 use super::preprocess::Trivia;
 use crate::Builds;
-use crate::flow::EarlyExits;
 use crate::index::Spellings;
 
 /// A script's text with one tree for each distinct `#if` configuration.
@@ -19,7 +18,6 @@ pub struct Script {
     pub(super) head: Head,
     /// Every tree, one after another.
     pub(super) nodes: Vec<RawNode>,
-    pub(crate) early_exits: OnceCell<EarlyExits>,
     pub(crate) spellings: OnceCell<Spellings>,
 }
 
@@ -38,7 +36,7 @@ pub(super) struct Configuration {
 
 impl Script {
     pub(super) fn new(head: Head, nodes: Vec<RawNode>) -> Self {
-        Self { head, nodes, early_exits: OnceCell::new(), spellings: OnceCell::new() }
+        Self { head, nodes, spellings: OnceCell::new() }
     }
 
     pub(super) fn with_names(mut self) -> Self {

@@ -34,8 +34,7 @@ fn analyse(text: String) -> usize {
         let semantics = Semantics::new(&program);
         let nodes: Vec<_> = program.roots(FileId(0)).flat_map(Node::descendants).collect();
         let typed = nodes.into_iter().rev().filter(|&node| {
-            let _ = (semantics.symbol(node), semantics.constant(node), FlowGraph::of(node));
-            let _ = (node.always_exits(), node.is(Kind::Return).then(|| node.guards()));
+            let _ = (semantics.symbol(node), semantics.constant(node), node.always_exits());
             semantics.type_of(node).is_known()
         });
         typed.count()

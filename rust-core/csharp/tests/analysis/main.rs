@@ -2,7 +2,6 @@
 
 mod constants;
 mod fixture;
-mod flow;
 mod limits;
 mod names;
 mod preprocessor;

@@ -150,18 +150,6 @@ fn references_and_overrides_cross_files() {
 }
 
 #[test]
-fn a_variable_has_a_sole_value_only_if_nothing_else_writes_it() {
-    let fixture = "class A {
-        int once; int twice = 1;
-        void M(int given) {
-            once = 5; twice = 2; int local = 7, passed = 8; G(ref passed);
-            F([|once|]/*5*/, [|twice|]/**/, [|local|]/*7*/, [|passed|]/**/, [|given|]/**/);
-        }
-    }";
-    check(fixture, |semantics, node| semantics.sole_value(node).map_or("", Node::text).into());
-}
-
-#[test]
 fn the_files_that_mention_a_name_are_found_among_many() {
     let script = |n: u32| (0, format!("class C{n} {{ Field{} a; }}", n % 64));
     let program = crate::fixture::program((0..200).map(script));

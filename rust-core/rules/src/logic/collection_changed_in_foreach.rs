@@ -1,10 +1,9 @@
 use std::iter::successors;
 
-use linesman_analysis::{CallPath, EdgeKind, sole_result};
+use linesman_analysis::{CallPath, EdgeKind, is_instance_holder, is_on_self, sole_result};
 use linesman_csharp::{Member, TypeKind};
 use linesman_unity::Traits;
 
-use crate::objects::{is_instance_holder, is_on_self};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {

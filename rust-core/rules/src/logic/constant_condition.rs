@@ -54,8 +54,10 @@ fn contradiction<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Fault<'a>> {
     let (chain, decisive) = (links.last()?, around.operator == Operator::Or);
     let earlier = Guard::implied_by(chain, !decisive, GuardKind::Branch, chain);
     let mut earlier = earlier.into_iter().filter(|it| it.condition.span().end <= test.span().start);
-    let other = earlier
-        .find(|&it| cx.outcome_under(it, test) == Some(decisive == nots.is_multiple_of(2)))?;
+    let other = earlier.find(|&it| {
+        cx.outcome_under(it, test) == Some(decisive == nots.is_multiple_of(2))
+            && cx.still_holds(it, test)
+    })?;
     let [first, second] = [other.condition, test]
         .map(|it| excerpt(it.parent().filter(|not| not.is(Kind::Prefix)).unwrap_or(it)));
     let (verdict, meant) = match decisive {

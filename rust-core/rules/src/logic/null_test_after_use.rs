@@ -41,18 +41,16 @@ fn check<'a>(cx: &Context<'a>, condition: Condition<'a>) -> Option<Fault<'a>> {
 
 fn late_test<'a>(cx: &Context<'a>, condition: Condition<'a>, test: Node<'a>) -> Option<Fault<'a>> {
     let found = cx.null_test(test)?;
-    let earlier = Vec::from_iter(cx.names_before(test, test.function()?, found.subject.name()));
-    let place = earlier.first().and_then(|_| cx.place(found.subject))?;
-    let earlier = Vec::from_iter(earlier.into_iter().filter(|&it| cx.is_at(it, &place)));
+    let function = test.function()?;
+    let namesakes = || cx.names_before(test, function, found.subject.name());
+    let place = namesakes().next().and_then(|_| cx.place(found.subject))?;
+    let earlier = || namesakes().filter(|&it| cx.is_at(it, &place));
     // After another test, this one is needless and no more.
-    if earlier
-        .iter()
-        .any(|&it| cx.is_null_tested(it) || it.role() == Role::Value && is_asserted(cx, it))
+    if earlier().any(|it| cx.is_null_tested(it) || it.role() == Role::Value && is_asserted(cx, it))
     {
         return None;
     }
-    let uses = earlier
-        .into_iter()
+    let uses = earlier()
         .take_while(|it| !it.is_written())
         .filter_map(|it| Some((it, cx.dereference(it)?)));
     let (mention, used) = uses.filter(|&(it, _)| cx.always_before(it, test)).last()?;

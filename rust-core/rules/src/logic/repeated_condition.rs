@@ -62,20 +62,15 @@ fn settled_by<'a>(
         && guard.condition.is_same_code(test)
         && implies(false) == Some(false);
     // A pattern declares a variable, which is a reason to test again.
-    let declares = test.descendants().any(|it| it.kind().is_pattern() && it.name_node().is_some());
-    let branch = condition.branch(true)?;
+    let declares =
+        || test.descendants().any(|it| it.kind().is_pattern() && it.name_node().is_some());
+    let branch = condition.branch(true).filter(|_| (is_dead || is_spare_case) && !declares())?;
     // Code that an early exit has made needless is more often left over than lost.
     let is_left_over = guard.kind == GuardKind::EarlyExit && guard.condition.is_same_code(test);
     let is_precaution =
         !is_in_chain && (is_left_over || cx.null_test(test).is_some() || !does_work(cx, branch));
-    if !is_dead && !is_spare_case
-        || declares
-        || is_precaution
-        || test.script().has_conditions_in(Span::new(
-            guard.condition.span().start,
-            test.span().end.max(guard.condition.span().end),
-        ))
-    {
+    let between = Span::new(guard.condition.span().start.min(test.span().start), test.span().end);
+    if is_precaution || test.script().has_conditions_in(between) || !cx.still_holds(guard, test) {
         return None;
     }
     let consequence = if is_dead { ", so the code under it never runs" } else { "" };

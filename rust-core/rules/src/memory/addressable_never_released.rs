@@ -1,8 +1,6 @@
-use linesman_analysis::UseKind;
+use linesman_analysis::{UseKind, is_singleton};
 
-use crate::objects::{
-    component_around, family_mentions, is_game_code, is_kept_across_scenes, is_singleton,
-};
+use crate::objects::component_around;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -44,11 +42,11 @@ fn check<'a>(cx: &Context<'a>, load: Invocation<'a>) -> Option<Fault<'a>> {
     let addressables = matches!(load.name(), "LoadAssetAsync" | "LoadAssetsAsync")
         .then(|| cx.used_member(load.node))??
         .owner();
-    if addressables.namespace() != "UnityEngine.AddressableAssets" || !is_game_code(cx, load.node) {
+    if addressables.namespace() != "UnityEngine.AddressableAssets" || !cx.is_game_code(load.node) {
         return None;
     }
     let class = component_around(cx, load.node)
-        .filter(|&it| !is_singleton(it) && !is_kept_across_scenes(cx, it))?;
+        .filter(|&it| !is_singleton(it) && !cx.survives_scenes(it))?;
     let method = cx.program().enclosing_member(load.node).filter(|it| !it.is_static())?;
     let returns_nothing =
         method.ty().arguments().is_empty() && !method.ty().derives_from("UnityEngine.Object");
@@ -60,7 +58,11 @@ fn check<'a>(cx: &Context<'a>, load: Invocation<'a>) -> Option<Fault<'a>> {
     });
     // The asset itself, or its reference, can be released in place of the handle.
     let releases = ["Release", "ReleaseAsset", "ReleaseInstance", "ReleaseHandleOnCompletion"];
-    if !returns_nothing || is_handed_on || releases.iter().any(|it| family_mentions(cx, class, it))
+    let mut files = class.self_and_base_classes().chain(class.subtypes()).flat_map(|it| it.files());
+    if !returns_nothing
+        || is_handed_on
+        || files
+            .any(|file| releases.iter().any(|it| cx.program().file(file).outline.may_mention(it)))
     {
         return None;
     }

@@ -1,7 +1,7 @@
-use linesman_analysis::Destruction;
+use linesman_analysis::{Destruction, Lifetime, is_singleton};
 
 use super::leak::{Leak, is_new, keeper, may_run_once, repetition};
-use crate::objects::{component_around, is_game_code, is_own_object, is_singleton};
+use crate::objects::component_around;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -79,7 +79,7 @@ fn leak_at<'a>(cx: &Context<'a>, made: Node<'a>) -> Option<(Fault<'a>, bool)> {
     let field = keeper(cx, &ownership);
     let is_scratch = field.is_none() && !ownership.is_lent;
     // The Editor may make an asset of what it is given.
-    if !is_game_code(cx, made) && !is_scratch && field.is_none() {
+    if !cx.is_game_code(made) && !is_scratch && field.is_none() {
         return None;
     }
     let is_on_demand = cx.guards(made).into_iter().any(|guard| {
@@ -91,7 +91,7 @@ fn leak_at<'a>(cx: &Context<'a>, made: Node<'a>) -> Option<(Fault<'a>, bool)> {
             let is_large = !ty.is("UnityEngine.Material") && !ty.is("UnityEngine.Sprite");
             let fault =
                 fault.with_evidence(path.origin(), "This runs more than once.").with_calls(&path);
-            Some((fault, is_scratch && is_large && is_game_code(cx, made)))
+            Some((fault, is_scratch && is_large && cx.is_game_code(made)))
         }
         None if is_scratch => Some((fault, false)),
         None if field.is_some_and(|it| it.is_static()) => None,
@@ -134,11 +134,8 @@ fn with_owners_end<'a>(cx: &Context<'a>, made: Node<'a>, fault: Fault<'a>) -> Op
             fault.with_evidence(declaration, "The network spawns and destroys these objects."),
         );
     }
-    let end = declaration
-        .descendants()
-        .filter_map(|it| cx.destruction(it))
-        .find(|it| is_own_object(cx, it.object))?;
-    Some(fault.with_evidence(end.call, "Each object that ends here leaves one behind."))
+    let lifetime = cx.lifetime(class);
+    matches!(lifetime, Lifetime::Destroyed(_)).then(|| fault.with_lifetime(lifetime))
 }
 
 fn makes_object<'a>(cx: &Context<'a>, made: Node<'a>) -> bool {

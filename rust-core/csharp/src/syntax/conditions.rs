@@ -1,6 +1,5 @@
-//! The conditions that had to hold for a node to run.
+//! What the outcome of a test says, from its syntax alone.
 
-use super::exits::early_exits;
 use crate::{Kind, Node, Operator, Role};
 
 /// A condition with the outcome that leads to the guarded node. `!` is folded into `holds`, and
@@ -72,18 +71,6 @@ impl<'a> Guard<'a> {
 }
 
 impl<'a> Node<'a> {
-    /// Innermost first, up to the enclosing function. A variable may have changed since its test.
-    /// Of very many early exits in one block, those in the middle are left out.
-    pub fn guards(self) -> Vec<Guard<'a>> {
-        let mut guards = Vec::new();
-        for node in self.self_and_ancestors().take_while(|&it| it == self || !it.is_function()) {
-            let Some(parent) = node.parent() else { break };
-            guards.extend(early_exits(node, parent));
-            guards.extend(guards_of_child(node, parent).unwrap_or_default());
-        }
-        guards
-    }
-
     /// For `x == null`, `null != x`, `x is null`, `x is not null` and `x is { }`.
     pub fn null_test(self) -> Option<NullTest<'a>> {
         if self.is(Kind::Is) {
@@ -124,25 +111,4 @@ impl<'a> Node<'a> {
             _ => false,
         }
     }
-}
-
-fn guards_of_child<'a>(child: Node<'a>, parent: Node<'a>) -> Option<Vec<Guard<'a>>> {
-    let branch = |condition, holds| Guard::implied_by(condition, holds, GuardKind::Branch, parent);
-    let whole = |condition, holds, kind| vec![Guard { condition, holds, kind, owner: parent }];
-    Some(match (parent.kind(), child.role(), parent.operator()) {
-        (_, Role::Then, _) | (Kind::While | Kind::For, Role::Body, _) => {
-            branch(parent.condition()?, true)
-        }
-        (_, Role::Else, _) => branch(parent.condition()?, false),
-        (Kind::Binary, Role::Right, Operator::And) => branch(parent.left()?, true),
-        (Kind::Binary, Role::Right, Operator::Or) => branch(parent.left()?, false),
-        (_, Role::Right, Operator::Coalesce) => whole(parent.left()?, false, GuardKind::NotNull),
-        (Kind::ConditionalAccess, Role::Value, _) => {
-            whole(parent.target()?, true, GuardKind::NotNull)
-        }
-        (Kind::SwitchSection, Role::Item, _) | (Kind::SwitchArm, Role::Value, _) => {
-            whole(parent.parent()?.value()?, true, GuardKind::Case)
-        }
-        _ => return None,
-    })
 }
