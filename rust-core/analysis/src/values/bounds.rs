@@ -147,7 +147,8 @@ impl<'a> Bounds<'_, 'a> {
     fn above_size(&self, value: Node<'a>) -> Option<i64> {
         let cx = self.cx;
         let outer = cx.sum(value);
-        let origin = cx.local_origin(outer.base.filter(|&it| !self.is_index(it))?);
+        let origin =
+            cx.local_origin(outer.base.filter(|&it| !it.is(Kind::Name) || !self.is_index(it))?);
         let inner = cx.sum(origin);
         let size = inner
             .base

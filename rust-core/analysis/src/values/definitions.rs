@@ -89,9 +89,9 @@ impl<'a> Analyzer<'a> {
         };
         // A struct's property may write through to something else, as a particle module's does.
         let is_data = |part: Node<'a>| {
-            self.member(part).is_some_and(|it| {
-                it.kind() == MemberKind::Field || self.has_trait(part, Traits::PURE)
-            })
+            let is_field = self.member(part).is_some_and(|it| it.kind() == MemberKind::Field);
+            part.receiver().is_some_and(|it| self.type_of(it).is_value_type())
+                && (is_field || self.has_trait(part, Traits::PURE))
         };
         let mut parts = std::iter::successors(Some(target), |it| it.receiver())
             .take_while(|&it| it != variable);

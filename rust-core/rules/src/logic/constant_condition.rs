@@ -1,5 +1,5 @@
 use linesman_analysis::Comparison;
-use linesman_csharp::{Guard, GuardKind, MemberKind, Type, TypeKind};
+use linesman_csharp::{MemberKind, Type, TypeKind};
 use linesman_unity::Traits;
 
 use super::conditions::{Condition, does_work, is_asserted};
@@ -48,16 +48,18 @@ fn assignment(condition: Condition<'_>) -> Option<Fault<'_>> {
 fn contradiction<'a>(cx: &Context<'a>, test: Node<'a>) -> Option<Fault<'a>> {
     let nots = test.ancestors().take_while(|it| it.is_logical() && it.is(Kind::Prefix)).count();
     let around = test.ancestors().nth(nots)?.view::<Binary>().filter(|it| it.is_logical())?;
-    let links = around
-        .self_and_ancestors()
-        .take_while(|it| it.is(Kind::Binary) && it.operator() == around.operator);
-    let (chain, decisive) = (links.last()?, around.operator == Operator::Or);
-    let earlier = Guard::implied_by(chain, !decisive, GuardKind::Branch, chain);
-    let mut earlier = earlier.into_iter().filter(|it| it.condition.span().end <= test.span().start);
-    let other = earlier.find(|&it| {
-        cx.outcome_under(it, test) == Some(decisive == nots.is_multiple_of(2))
-            && cx.still_holds(it, test)
-    })?;
+    let decisive = around.operator == Operator::Or;
+    let continues = |it: &Node<'a>| it.is(Kind::Binary) && it.operator() == around.operator;
+    let is_first = around.left.contains(test);
+    let earlier = (!is_first || around.role() == Role::Right).then(|| cx.guards(test))?;
+    let whole = Condition::around(test).0;
+    let mut beside =
+        earlier.into_iter().take_while(|it| continues(&it.owner) && whole.contains(it.owner));
+    let (other, outcome) = beside.find_map(|it| Some((it, cx.outcome_under(it, test)?)))?;
+    if outcome != (decisive == nots.is_multiple_of(2)) || !cx.still_holds(other, test) {
+        return None;
+    }
+    let chain = around.self_and_ancestors().take_while(continues).last()?;
     let [first, second] = [other.condition, test]
         .map(|it| excerpt(it.parent().filter(|not| not.is(Kind::Prefix)).unwrap_or(it)));
     let (verdict, meant) = match decisive {

@@ -39,16 +39,18 @@ fn check<'a>(cx: &Context<'a>, condition: Condition<'a>) -> Option<Fault<'a>> {
     let guards = cx.guards(condition.0);
     let whole = Some(condition.0).filter(|it| it.is(Kind::Binary) && it.is_logical());
     let mut tests = whole.into_iter().chain(condition.tests());
-    tests.find_map(|test| guards.iter().find_map(|&guard| settled_by(cx, condition, guard, test)))
+    tests.find_map(|test| {
+        let nearest = guards.iter().find_map(|&it| Some((it, cx.outcome_under(it, test)?)))?;
+        settled_by(cx, condition, nearest, test)
+    })
 }
 
 fn settled_by<'a>(
     cx: &Context<'a>,
     condition: Condition<'a>,
-    guard: Guard<'a>,
+    (guard, outcome): (Guard<'a>, bool),
     test: Node<'a>,
 ) -> Option<Fault<'a>> {
-    let outcome = cx.outcome_under(guard, test)?;
     let implies = |holds| {
         let parts = Guard::implied_by(condition.0, holds, GuardKind::Branch, condition.0);
         let part = parts.into_iter().find(|it| it.condition == test).map(|it| it.holds);
@@ -119,6 +121,7 @@ mod tests {
             &[
                 "if (a) Act(); else if (!a) Act();",
                 "if (a) return; if (a) Act();",
+                "unsafe { int* p = null; if (p[0] != 0) { Act(); if (p[0] == 0) Act(); } }",
                 "if (a) { if (a) Act(); } if (s == null) return; if (s == null) return;",
                 "if (f > 180f) Act(); else if (f < 180f) Act();",
                 "if ((int)state > 3 || state > State.Run) Act(); else if (state < State.Run) Act();",

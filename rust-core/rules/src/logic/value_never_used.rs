@@ -1,6 +1,5 @@
-use linesman_csharp::Modifiers;
-
 use crate::prelude::*;
+use linesman_csharp::Modifiers;
 
 pub(super) static RULE: Rule = Rule {
     id: "value-never-used",
@@ -11,12 +10,12 @@ pub(super) static RULE: Rule = Rule {
     aliases: &[],
     fix: None,
     explanation: "
-        A local or a parameter is given a new value that no later code reads. Usually the line comes
-        after the use that it was meant for, a changed copy of a struct is not written back, or a
-        parameter was taken for the caller's variable.
+        A local or a parameter is given a new value that no later code reads. A changed copy of a
+        struct is not written back, a parameter was taken for the caller's variable, or the next
+        assignment starts from the old value again.
 
-        Scope: Constants, the results of calls that have an effect, and the last step of a running
-        count or position are not reported. Nor is a local that is never read at all.",
+        Scope: These three cases are reported. Any other value that is left over at the end of a method
+        is not, nor is a constant or the result of a call that has an effect.",
     flagged_example: "
         void Lift()
         {
@@ -34,7 +33,7 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>, assignment: Assignment<'a>) -> Option<Fault<'a>> {
-    let Assignment { left, operator, right, .. } = assignment;
+    let Assignment { left, right, .. } = assignment;
     let parts =
         std::iter::successors(Some(left), |it| it.receiver().filter(|_| it.is(Kind::MemberAccess)));
     let variable = parts.last().filter(|it| it.is(Kind::Name))?;
@@ -42,53 +41,54 @@ fn check<'a>(cx: &Context<'a>, assignment: Assignment<'a>) -> Option<Fault<'a>> 
     let is_plain = matches!(local.kind(), Kind::Declarator | Kind::Parameter)
         && !local.modifiers().intersects(Modifiers::REF | Modifiers::OUT | Modifiers::USING)
         && !local.whole_declaration().text().starts_with("ref ");
-    let is_running = matches!(
-        operator,
-        Operator::Add | Operator::Subtract | Operator::ShiftLeft | Operator::ShiftRight
-    ) && cx
-        .local_uses(local)
-        .iter()
-        .any(|&it| it != variable && !assignment.contains(it) && it.span().end < left.span().start);
-    if !is_plain
-        || is_running
-        || !assignment.parent()?.is(Kind::ExpressionStatement)
-        || !cx.is_dead_store(left)
-    {
-        return None;
-    }
-    let is_part = variable != left;
-    let is_reset = !is_part
-        && assignment.is_plain()
-        && (cx.constant(right).is_some() || right.is(Kind::Default) || right.is(Kind::Name));
-    let is_idle = local.is(Kind::Declarator)
-        && !is_part
-        && !cx.local_uses(local).iter().any(|it| it.is_read());
-    if is_reset
-        || is_idle
-        || !cx.is_pure(right)
-        || left.script().has_conditions_in(left.function()?.span())
-        || cx.project.is_test(left.file())
-    {
-        return None;
-    }
-    let name = variable.name();
-    let (message, suggestion) = if is_part {
+    let statement =
+        assignment.parent().filter(|it| is_plain && it.is(Kind::ExpressionStatement))?;
+    let (name, function) = (variable.name(), left.function()?);
+    let is_computed = || {
+        !assignment.is_plain()
+            || !matches!(right.kind(), Kind::Default | Kind::Name) && cx.constant(right).is_none()
+    };
+    // Any other value that nothing reads is mostly left over, and does no harm.
+    let is_only_changed = || {
+        let mut mentions = cx.names_in(function, name).filter(|it| it.is(Kind::Name));
+        mentions.all(|it| it.statement() == Some(statement) || it.is_written())
+    };
+    let overwrite = || {
+        let next = cx.names_after(statement, statement.parent()?, name).next();
+        next.filter(|it| {
+            !it.is_read() && it.statement().and_then(Node::parent) == statement.parent()
+        })
+    };
+    let (message, suggestion) = if variable != left {
+        let copied = local
+            .value()
+            .filter(|it| matches!(it.kind(), Kind::MemberAccess | Kind::ElementAccess))?;
         (
-            format!("`{name}` is a copy, and nothing reads it after this change."),
-            "Assign the copy back, or remove the change.",
+            format!(
+                "`{name}` is a copy of `{}`, and nothing reads it after this change.",
+                excerpt(copied)
+            ),
+            "Assign the copy back.",
         )
-    } else if local.is(Kind::Parameter) {
+    } else if local.is(Kind::Parameter) && is_only_changed() && is_computed() {
         (
             format!("Nothing reads the new value of `{name}`, and the caller does not see it."),
             "Return or store the value, or make the parameter `ref`.",
         )
     } else {
+        overwrite().filter(|&it| {
+            it.assigned_value().is_some_and(|it| cx.constant(it).is_none()) && is_computed()
+        })?;
         (
-            format!("Nothing reads the new value of `{name}`."),
-            "Use it, move the line up, or remove it.",
+            format!("`{name}` is assigned again before anything reads this value."),
+            "Use the value in the next assignment, or remove this one.",
         )
     };
-    Some(Fault::new(assignment, message, suggestion))
+    let is_lost = cx.is_dead_store(left)
+        && cx.is_pure(right)
+        && !left.script().has_conditions_in(function.span())
+        && !cx.project.is_test(left.file());
+    is_lost.then(|| Fault::new(assignment, message, suggestion))
 }
 
 #[cfg(test)]
@@ -102,7 +102,6 @@ mod tests {
             &RULE,
             Severity::Minor,
             &[
-                "health -= i; [|i = Mathf.Max(i, 0)|];",
                 "[|i += n|];",
                 "var at = target.position; [|at.y = 0|];",
                 "float k = f; [|k = f * 2|]; k = f * 3; print(k);",
@@ -121,7 +120,7 @@ mod tests {
                 "var t = target; t.name = s;",
                 "var shape = GetComponent<ParticleSystem>().shape; shape.radius = f;",
                 "int at = 0; print(row[at]); at += 4;",
-                "print(s); s = null;",
+                "print(s); s = null; health -= i; i = Mathf.Max(i, 0);",
                 "int sum = 0; foreach (int x in row) sum += x; sum *= 2; print(sum);",
                 "print(a); a = all.Remove(1);",
                 "int k = 0; ref int r = ref k; r = i * 2; print(k);",

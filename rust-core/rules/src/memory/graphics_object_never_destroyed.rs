@@ -188,7 +188,7 @@ mod tests {
         for code in [
             "byte[] M() { var shot = [|new Texture2D(8, 8)|]; shot.Apply(); return shot.EncodeToPNG(); }",
             "void Update() { body.material = [|new Material(body.sharedMaterial)|]; }",
-            "Material own; void Awake() { own = [|body.material|]; } void Die() => Destroy(gameObject);",
+            "Material own; void Awake() { own = [|body.material|]; } void OnMouseDown() => Destroy(gameObject);",
             "void OnMouseDown() { view.texture = [|Load()|]; } Texture2D Load() { var it = new Texture2D(8, 8); it.Apply(); return it; }",
             "void OnValidate() { kept = [|new Texture2D(8, 8)|]; } void OnDestroy() { Destroy(kept); }",
             "void OnEnable() { kept = [|new Texture2D(8, 8)|]; } void OnDestroy() { Destroy(kept); }",
@@ -222,7 +222,7 @@ mod tests {
     #[test]
     fn an_object_that_comes_and_goes_leaves_its_copy_of_the_material() {
         let tint = "void Start() { [|GetComponent<Renderer>().material|].color = Color.red; }";
-        flagged(&RULE, &format!("{tint} void Die() => Destroy(gameObject);"));
+        flagged(&RULE, &format!("{tint} void OnMouseDown() => Destroy(gameObject);"));
         clean(&RULE, tint);
     }
 
