@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use linesman_csharp::{Kind, Node, NodeId, Operator};
 
-use crate::{Analyzer, EdgeKind, Follow, Memo, Use, UseKind};
+use crate::{Analyzer, EdgeKind, Follow, Memo, UseKind};
 
 pub struct PassedString<'a> {
     /// The argument of the wrapper.
@@ -15,12 +15,17 @@ pub struct PassedString<'a> {
     pub text: String,
 }
 
-/// For a parameter: each argument that it becomes, with the text before and after it.
-pub(crate) type Passages = Memo<NodeId, Arc<[(NodeId, String, String)]>>;
+/// For a parameter: the way to each argument that it becomes.
+pub(crate) type Passages = Memo<NodeId, Arc<[Vec<NodeId>]>>;
 
 impl<'a> Analyzer<'a> {
-    /// What the library gets of the constant strings that this call gives to a method with source.
-    pub fn strings_passed_by(&self, call: Node<'a>) -> Vec<PassedString<'a>> {
+    /// What the library gets of the constant strings that this call gives to a method with source,
+    /// in the arguments that are wanted.
+    pub fn strings_passed_by(
+        &self,
+        call: Node<'a>,
+        is_wanted: impl Fn(Node<'a>) -> bool,
+    ) -> Vec<PassedString<'a>> {
         let may_be_text =
             |it: Node<'a>| it.is(Kind::String) || self.program().may_be_string_constant(it.name());
         if !call.arguments().filter_map(Node::value).any(may_be_text) {
@@ -35,18 +40,19 @@ impl<'a> Analyzer<'a> {
         for (given, parameter) in
             self.bindings(call, callee).into_iter().filter(|it| may_be_text(it.0))
         {
-            let value = self.known_value(given);
-            let Some(text) = value.as_ref().and_then(|it| it.as_str()) else { continue };
-            for (passed, before, after) in self.passages(parameter).iter() {
-                let text = format!("{before}{text}{after}");
-                let passed = self.program().node(*passed);
-                strings.extend(passed.map(|passed| PassedString { given, passed, text }));
+            for way in self.passages(parameter).iter() {
+                let node = |&id| self.program().node(id);
+                let Some(passed) = way.last().and_then(node).filter(|&it| is_wanted(it)) else {
+                    continue;
+                };
+                let text = self.text_along(given, &Vec::from_iter(way.iter().filter_map(node)));
+                strings.extend(text.map(|text| PassedString { given, passed, text }));
             }
         }
         strings
     }
 
-    fn passages(&self, parameter: Node<'a>) -> Arc<[(NodeId, String, String)]> {
+    fn passages(&self, parameter: Node<'a>) -> Arc<[Vec<NodeId>]> {
         self.analysis.passages.get_or_insert_with(parameter.id(), || {
             let follow = |value: Node<'a>| match value.parent() {
                 Some(sum) if is_sum(sum) => Follow::Into(vec![sum]),
@@ -57,21 +63,22 @@ impl<'a> Analyzer<'a> {
             };
             let uses = self.trace_uses(parameter, follow).into_iter();
             let arguments = uses.filter(|it| matches!(it.kind, UseKind::Argument(_)));
-            arguments.filter_map(|it| self.passage(&it)).collect()
+            arguments
+                .map(|it| it.via.into_iter().chain([it.node]).map(Node::id).collect())
+                .collect()
         })
     }
 
     /// None if the text is not known, or if a test of it decides whether it gets there.
-    fn passage(&self, used: &Use<'a>) -> Option<(NodeId, String, String)> {
-        let way = [&used.via[..], &[used.node]].concat();
-        let (mut before, mut after) = (String::new(), String::new());
+    fn text_along(&self, given: Node<'a>, way: &[Node<'a>]) -> Option<String> {
+        let mut text = self.known_value(given)?.as_str()?.to_owned();
         for pair in
             way.windows(2).filter(|pair| is_sum(pair[1]) && pair[0].parent() == Some(pair[1]))
         {
             let other = self.known_value(pair[1].children().find(|&it| it != pair[0])?)?;
             match pair[1].left() == Some(pair[0]) {
-                true => after.push_str(other.as_str()?),
-                false => before.insert_str(0, other.as_str()?),
+                true => text.push_str(other.as_str()?),
+                false => text.insert_str(0, other.as_str()?),
             }
         }
         let is_tested = |mention: &Node<'a>| {
@@ -80,7 +87,7 @@ impl<'a> Analyzer<'a> {
             conditions.any(|it| self.names_in(it, mention.name()).next().is_some())
         };
         let mut mentions = way.iter().filter(|it| it.is(Kind::Name));
-        (!mentions.any(is_tested)).then(|| (used.node.id(), before, after))
+        (!mentions.any(is_tested)).then_some(text)
     }
 }
 

@@ -62,10 +62,13 @@ impl<'a> Analyzer<'a> {
 
     /// None unless plain calls that we can see are all that runs the function.
     pub fn all_calls_to(&self, function: Node<'a>) -> Option<Vec<Edge<'a>>> {
-        let is_known = self.calls_to(function, BY_VALUE).is_empty()
-            && self.entries(function).next().is_none()
-            && self.unclear_mentions(function).is_empty()
-            && !self.has_uncompiled_caller(function);
+        let is_known =
+            self.analysis.calls.has_only_known_calls.get_or_insert_with(function.id(), || {
+                self.calls_to(function, BY_VALUE).is_empty()
+                    && self.entries(function).next().is_none()
+                    && self.unclear_mentions(function).is_empty()
+                    && !self.has_uncompiled_caller(function)
+            });
         is_known.then(|| self.calls_to(function, EdgeKind::PLAIN))
     }
 

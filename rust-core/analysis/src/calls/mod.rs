@@ -87,6 +87,7 @@ type Edges = Memo<(NodeId, EdgeKind), Arc<[EdgeId]>>;
 pub(crate) struct CallGraph {
     into: Edges,
     out_of: Edges,
+    has_only_known_calls: Memo<NodeId, bool>,
     overrides: Memo<MemberId, Arc<[MemberId]>>,
     listeners: Memo<String, Arc<[listeners::Listener]>>,
 }

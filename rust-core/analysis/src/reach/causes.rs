@@ -200,19 +200,29 @@ impl<'a> Analyzer<'a> {
     fn may_get_native_message(&self, method: Member<'a>) -> bool {
         let is_native = |asset: Asset<'a>| NATIVE_CODE.iter().any(|it| asset.has_extension(it));
         method.parameters().map(|it| it.ty.is("string")).eq([true])
-            && self.project.assets().all().any(is_native)
+            && self
+                .analysis
+                .reachability
+                .has_native_code
+                .get_or_insert_with((), || self.project.assets().all().any(is_native))
     }
 
     /// As a value in a scene or a visual script, or in a script of another language.
     fn is_named_outside_code(&self, name: &str) -> bool {
-        let names = |asset: Asset<'a>| match asset.kind().has_objects() {
-            true => asset.head().is_ok_and(|head| head.may_spell(name)),
-            false => {
-                FOREIGN_CODE.iter().any(|it| asset.has_extension(it))
-                    && asset.text().is_ok_and(|text| text.contains(name))
-            }
-        };
-        self.project.assets().all().any(|asset| !asset.is_installed() && names(asset))
+        let assets = self.project.assets();
+        let foreign = self.analysis.reachability.foreign_scripts.get_or_insert_with((), || {
+            let is_foreign =
+                |it: &Asset<'a>| FOREIGN_CODE.iter().any(|kind| it.has_extension(kind));
+            assets
+                .all()
+                .filter(|it| !it.is_installed())
+                .filter(is_foreign)
+                .map(|it| it.path().into())
+                .collect()
+        });
+        let mut texts = foreign.iter().filter_map(|path| assets.get(path)?.text().ok());
+        assets.with_objects().any(|it| it.head().is_ok_and(|head| head.may_spell(name)))
+            || texts.any(|text| text.contains(name))
     }
 
     /// The assets that hold an object of the class, the nearest to the build first.

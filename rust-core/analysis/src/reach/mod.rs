@@ -74,6 +74,9 @@ struct Cause<'a> {
 pub(crate) struct Reachability {
     assets: OnceCell<assets::Closure>,
     sends_computed_messages: OnceCell<bool>,
+    has_native_code: Memo<(), bool>,
+    /// The paths of the scripts in other languages.
+    foreign_scripts: Memo<(), std::sync::Arc<[String]>>,
     has_cause: Memo<(Subject, Certainty), bool>,
 }
 

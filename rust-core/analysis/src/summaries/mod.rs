@@ -19,5 +19,6 @@ pub(crate) const MAX_FUNCTIONS: usize = 64;
 pub(crate) struct Summaries {
     effects: Memo<NodeId, Arc<Effects>>,
     dereferences: Memo<NodeId, Option<NodeId>>,
+    pub(crate) mentions: Memo<MemberId, Arc<[NodeId]>>,
     pub(crate) is_reassigned: Memo<MemberId, bool>,
 }

@@ -40,12 +40,26 @@ impl<'a> Analyzer<'a> {
         value: Node<'a>,
         follow: impl Fn(Node<'a>) -> Follow<'a>,
     ) -> Vec<Origin<'a>> {
+        self.trace_until(value, follow, |_| false)
+    }
+
+    /// Ends early once the origins so far settle the question.
+    fn trace_until(
+        &self,
+        value: Node<'a>,
+        follow: impl Fn(Node<'a>) -> Follow<'a>,
+        is_settled: impl Fn(&[Origin<'a>]) -> bool,
+    ) -> Vec<Origin<'a>> {
         let mut search = Origins { cx: self, trace: Trace::new(value), found: Vec::new() };
         while let Some(visit) = search.trace.next() {
+            let known = search.found.len();
             match follow(visit.node) {
                 Follow::On => search.visit(visit),
                 Follow::Stop => search.end(visit, visit.node, OriginKind::Made),
                 Follow::Into(parts) => search.trace.add(visit, parts),
+            }
+            if search.found.len() > known && is_settled(&search.found) {
+                return search.found;
             }
         }
         if let Some(visit) = search.trace.left_over() {
@@ -56,7 +70,10 @@ impl<'a> Analyzer<'a> {
 
     /// The one expression that makes the value, once it has one.
     pub fn sole_origin(&self, value: Node<'a>) -> Option<Node<'a>> {
-        sole(self.origins(value))
+        let has_others = |found: &[Origin<'a>]| {
+            found.iter().any(|it| it.kind != OriginKind::Default) && sole(found).is_none()
+        };
+        sole(&self.trace_until(value, |_| Follow::On, has_others))
     }
 
     /// Like `sole_origin`, through the locals of its own function only. It may be a member.
@@ -64,28 +81,32 @@ impl<'a> Analyzer<'a> {
         let is_local =
             |it: Node<'a>| it.is(Kind::Name) && matches!(self.symbol(it), Symbol::Local(_));
         let follow = |it| if is_local(it) { Follow::On } else { Follow::Stop };
-        is_local(value).then(|| sole(self.trace(value, follow))).flatten().unwrap_or(value)
+        is_local(value).then(|| sole(&self.trace(value, follow))).flatten().unwrap_or(value)
     }
 
     /// The constant that the expression always has, also through variables and calls. A reference
     /// may be null before it gets it.
     pub fn known_value(&self, value: Node<'a>) -> Option<Constant> {
         let is_final = |it: Node<'a>| it.is(Kind::Cast) || self.constant(it).is_some();
-        let origins = self.trace(value, |it| if is_final(it) { Follow::Stop } else { Follow::On });
-        let is_unset = |it: &Origin<'a>| {
-            it.kind == OriginKind::Default && !self.type_of(it.node).is_value_type()
+        let follow = |it| if is_final(it) { Follow::Stop } else { Follow::On };
+        let is_set = |it: &&Origin<'a>| {
+            it.kind != OriginKind::Default || self.type_of(it.node).is_value_type()
         };
-        let mut values = origins
-            .iter()
-            .filter(|it| !is_unset(it))
-            .map(|it| (it.kind == OriginKind::Made).then(|| self.constant(it.node)).flatten());
-        let first = values.next()??;
-        values.all(|it| it.as_ref() == Some(&first)).then_some(first)
+        let common = |found: &[Origin<'a>]| {
+            let made =
+                |it: &Origin<'a>| (it.kind == OriginKind::Made).then(|| self.constant(it.node))?;
+            let mut values = found.iter().filter(is_set).map(made);
+            let first = values.next()??;
+            values.all(|it| it.as_ref() == Some(&first)).then_some(first)
+        };
+        let differ =
+            |found: &[Origin<'a>]| found.iter().any(|it| is_set(&it)) && common(found).is_none();
+        common(&self.trace_until(value, follow, differ))
     }
 }
 
-pub(super) fn sole(origins: Vec<Origin<'_>>) -> Option<Node<'_>> {
-    let mut given = origins.into_iter().filter(|it| it.kind != OriginKind::Default);
+pub(super) fn sole<'a>(origins: &[Origin<'a>]) -> Option<Node<'a>> {
+    let mut given = origins.iter().filter(|it| it.kind != OriginKind::Default);
     let first = given.next().filter(|it| it.kind == OriginKind::Made)?.node;
     // The same code appears once in each configuration.
     given

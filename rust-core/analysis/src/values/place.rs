@@ -111,8 +111,11 @@ impl<'a> Analyzer<'a> {
             Symbol::Member(member) => {
                 let is_unclear =
                     |it: &Node<'a>| it.receiver().is_some() && self.symbol(*it) == Symbol::Unknown;
-                let unclear = self.mentions(member.name()).filter(is_unclear);
-                self.references(member).into_iter().chain(unclear).collect()
+                let all = self.analysis.summaries.mentions.get_or_insert_with(member.id(), || {
+                    let unclear = self.mentions(member.name()).filter(is_unclear);
+                    self.references(member).into_iter().chain(unclear).map(Node::id).collect()
+                });
+                all.iter().filter_map(|&it| self.program().node(it)).collect()
             }
             _ => Vec::new(),
         }

@@ -32,7 +32,7 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
-    if !cx.refers_to(call, "UnityEngine.Shader.Find") || !runs_in_any_player(cx, call) {
+    if !cx.refers_to(call, "UnityEngine.Shader.Find") {
         return None;
     }
     let constant = cx.known_value(call.argument(0)?)?;
@@ -52,6 +52,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     };
     if named.iter().any(|&it| may_be_included(cx, it))
         || shaders.iter().any(borrows)
+        || !runs_in_any_player(cx, call)
         || !assets.are_all_readable()
         || cx.mentions("m_AlwaysIncludedShaders").next().is_some()
     {

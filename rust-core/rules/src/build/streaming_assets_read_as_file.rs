@@ -34,13 +34,16 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     let path = FileAccess::at(cx, call)?.path;
     let is_streamed = path.starts_with(STREAMING)
         || path.strip_prefix(DATA).is_some_and(|it| it.starts_with("/StreamingAssets"));
-    if !is_streamed || !runs_in_any_player(cx, call) {
+    if !is_streamed {
         return None;
     }
     let failing = targeted_devices(cx, call) & call.configuration() & (ANDROID | WEB);
     // A test for the file and the read behind it are one cause.
     let is_tested = |it: Node<'a>| FileAccess::at(cx, it).is_some_and(|it| it.path == path);
-    if failing.is_empty() || cx.guards(call).iter().any(|guard| is_tested(guard.condition)) {
+    if failing.is_empty()
+        || !runs_in_any_player(cx, call)
+        || cx.guards(call).iter().any(|guard| is_tested(guard.condition))
+    {
         return None;
     }
     let message = format!(

@@ -34,9 +34,11 @@ impl<'a> Name<'a> {
         argument_of: impl Fn(Node<'a>) -> Option<Node<'a>>,
     ) -> impl Iterator<Item = (Node<'a>, Self)> {
         let direct = argument_of(call).and_then(|site| Some((call, Self::of(cx, site)?)));
-        let wrapped = cx.strings_passed_by(call).into_iter().filter_map(move |string| {
+        let lookup_of = |passed: Node<'a>| passed.parent()?.parent();
+        let is_name = |passed| lookup_of(passed).and_then(&argument_of) == Some(passed);
+        let wrapped = cx.strings_passed_by(call, is_name).into_iter().filter_map(move |string| {
             let PassedString { given, passed, text } = string;
-            let lookup = passed.parent()?.parent().filter(|&it| argument_of(it) == Some(passed))?;
+            let lookup = lookup_of(passed)?;
             let own = Self::of(cx, given)?;
             Some((lookup, Self { is_joined: text != own.text, text, passed: Some(passed), ..own }))
         });

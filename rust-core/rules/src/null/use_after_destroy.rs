@@ -20,6 +20,23 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>, call: Invocation<'a>) -> Option<Fault<'a>> {
+    // Most calls are settled by this, without being resolved.
+    let function = call.function()?;
+    let is_used_later = |it: Node<'a>| {
+        let subject = it.receiver().filter(|_| it.name() == "gameObject").unwrap_or(it);
+        let later = cx.names_after(call.node, function, subject.name());
+        later.filter_map(Node::parent).any(|it| it.is(Kind::MemberAccess))
+            && cx.is_unity_object(subject)
+    };
+    let is_in_destroying_script = || {
+        let outline = &cx.program().file(call.file()).outline;
+        call.receiver().is_none()
+            && ["Destroy", "DestroyImmediate"].iter().any(|it| outline.may_mention(it))
+    };
+    let mut given = call.arguments().filter_map(Node::value).chain(call.receiver());
+    if !given.any(is_used_later) && !is_in_destroying_script() {
+        return None;
+    }
     let destruction = cx.destruction(call.node)?;
     let subject = destruction.subject();
     // The component's own coroutines end with it.
