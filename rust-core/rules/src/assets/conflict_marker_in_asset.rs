@@ -1,3 +1,4 @@
+use crate::Before;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -17,7 +18,9 @@ pub(super) static RULE: Rule = Rule {
         whole and repeat the other side's edits in Unity.
 
         Scope: Every kind of text file that Unity imports is checked; scripts are left to
-        `syntax-error`. The finding is minor in Markdown and in a folder's `.meta` file.",
+        `syntax-error`. The finding is minor in Markdown and in a folder's `.meta` file. Projects do
+        go on working with a conflict in another `.meta` file, so that is a blocker only for the
+        change that brings it, and major afterwards.",
     flagged_example: "
         //- Assets/Enemy.prefab
         --- !u!1 &1
@@ -42,7 +45,7 @@ const TEXT_EXTENSIONS: &str = "asmdef asmref bytes c cg cginc compute cpp csv fn
     yarn yml";
 
 fn check<'a>(cx: &Context<'a>, asset: Asset<'a>) -> Vec<AssetFault<'a>> {
-    let Some(line) = first_marker(cx, asset) else { return vec![] };
+    let Some(line) = first_marker(asset) else { return vec![] };
     let (harm, suggestion) = match asset.kind() {
         AssetKind::Meta => (
             "so Unity has to guess its GUID and import settings",
@@ -60,10 +63,16 @@ fn check<'a>(cx: &Context<'a>, asset: Asset<'a>) -> Vec<AssetFault<'a>> {
     let fault = AssetFault::on_line(asset, line, message, suggestion).about("conflict");
     let is_harmless = asset.has_extension("md")
         || asset.described().is_some_and(|it| it.kind() == AssetKind::Folder);
-    vec![if is_harmless { fault.lowered_to(Severity::Minor) } else { fault }]
+    let was_whole =
+        |it: Before<'a>| it.asset(asset.path()).is_none_or(|it| first_marker(it).is_none());
+    vec![match () {
+        () if is_harmless => fault.lowered_to(Severity::Minor),
+        () if asset.kind() != AssetKind::Meta || cx.before.is_some_and(was_whole) => fault,
+        () => fault.lowered_to(Severity::Major),
+    }]
 }
 
-fn first_marker(cx: &Context<'_>, asset: Asset<'_>) -> Option<u32> {
+fn first_marker(asset: Asset<'_>) -> Option<u32> {
     if asset.kind().is_yaml() {
         asset.head().ok().filter(|head| head.has_conflict)?;
         return asset.yaml().ok()?.conflict_lines().first().copied();
@@ -74,7 +83,7 @@ fn first_marker(cx: &Context<'_>, asset: Asset<'_>) -> Option<u32> {
         && !asset.has_extension("cs")
         && TEXT_EXTENSIONS.split(' ').any(|it| asset.has_extension(it))
         && (is_read(asset.path()) || asset.is_imported());
-    conflict_in(&is_text.then(|| cx.assets().text(asset.path()).ok())??)
+    conflict_in(&is_text.then(|| asset.assets().text(asset.path()).ok())??)
 }
 
 /// The line that opens a conflict of git's or Perforce's. Free text may hold a line that looks
@@ -118,7 +127,10 @@ mod tests {
               tags: []
             <<<<",
         );
-        assert_eq!([found[0].severity, found[1].severity], [Severity::Blocker; 2]);
+        assert_eq!([found[0].severity, found[1].severity], [Severity::Major, Severity::Blocker]);
+        let change =
+            "//- Assets/A.png\n//= after the change\n//- Assets/A.png.meta\n[|<<<<<<< HEAD|]";
+        assert_eq!(flagged(&RULE, change)[0].severity, Severity::Blocker);
     }
 
     #[test]
