@@ -35,7 +35,8 @@ pub(super) static RULE: Rule = Rule {
 
         Scope: This rule runs only when a change is
         reviewed. It is quiet if the field is deleted or marked `[NonSerialized]`, if the assets
-        were updated with it, and if they hold only the initial value.",
+        were updated with it, and if they hold only the initial value. A move to
+        another script is no blocker once an asset stores the new field.",
     flagged_example: "
         //- Assets/Enemy.cs
         class Enemy : MonoBehaviour { public float speed; }
@@ -225,7 +226,20 @@ impl<'a> Versions<'a> {
         let message =
             format!("Moving `{}` to `{}` loses its values: {stakes}.", self.old, self.new);
         let suggestion = "Keep the old field until its values are copied, or set them again and commit those assets too.";
-        Some(Fault::new(node.name_node()?, message, suggestion).with_stored(&stored))
+        // Whoever has saved the other script's assets may have spread or reworked the values there.
+        let is_other_script = self.new.owner().derives_from("UnityEngine.Object")
+            && !self.holder.is_subtype_of(self.new.owner());
+        let is_set = |it: &StoredValue<'_>| is_initial(cx.project, self.new, it) != Some(true);
+        let severity = match () {
+            () if !is_other_script || copies.is_empty() => Severity::Blocker,
+            () if copies.iter().any(is_set) => Severity::Minor,
+            () => Severity::Major,
+        };
+        Some(
+            Fault::new(node.name_node()?, message, suggestion)
+                .with_stored(&stored)
+                .lowered_to(severity),
+        )
     }
 
     /// An asset that Unity saved after the rename has the new name, with the initial value.

@@ -207,8 +207,11 @@ fn a_field_that_moves_to_a_base_class_or_another_script_is_followed() {
 
     let user = "MonoBehaviour { public Body body; float Step() => body.pace * 2; }";
     let shared = with(user, "ScriptableObject { public float [|pace|]; }");
-    flagged(&RULE, &shared);
-    clean(&RULE, &(shared + "\n//- Assets/Boss.asset\nBody:\n  pace: 7.5"));
+    assert_eq!(flagged(&RULE, &shared)[0].severity, Severity::Blocker);
+    let saved = |value| format!("{shared}\n//- Assets/Boss.asset\nBody:\n  pace: {value}");
+    clean(&RULE, &saved("7.5"));
+    assert_eq!(flagged(&RULE, &saved("0"))[0].severity, Severity::Major);
+    assert_eq!(flagged(&RULE, &saved("8"))[0].severity, Severity::Minor);
 }
 
 #[test]
