@@ -131,7 +131,7 @@ mod tests {
         workspace.sh.write_file(FFI_SOURCE, changed).unwrap();
         assert_eq!(workspace.drift(), [abi::IMPORTS, abi::HEADER]);
         let imports = workspace.sh.read_file(abi::IMPORTS).unwrap();
-        assert!(imports.contains("extern int linesman_cancel(uint job);"), "{imports}");
+        assert!(imports.contains("delegate int LinesmanCancel(uint job);"), "{imports}");
     }
 
     #[test]

@@ -16,7 +16,8 @@ namespace Linesman.MonoTests
 
         /// <summary>Has a component whose script has the given <see cref="Meta"/>.</summary>
         public static string Using(char script, string fields) => Header
-            + "--- !u!1 &1\nGameObject:\n  m_Component:\n  - component: {fileID: 2}\n  m_Name: Boss\n"
+            + "--- !u!1 &1\nGameObject:\n  m_Component:\n  - component: {fileID: 3}\n  - component: {fileID: 2}\n  m_Name: Boss\n"
+            + "--- !u!4 &3\nTransform:\n  m_GameObject: {fileID: 1}\n  m_Children: []\n  m_Father: {fileID: 0}\n"
             + "--- !u!114 &2\nMonoBehaviour:\n  m_GameObject: {fileID: 1}\n"
             + $"  m_Script: {{fileID: 11500000, guid: {new string(script, 32)}, type: 3}}\n  {fields}\n";
 
