@@ -12,9 +12,8 @@ pub(super) static RULE: Rule = Rule {
     aliases: &[],
     fix: Some(Safety::Safe),
     explanation: "
-        Unity marks an API obsolete before it removes it, and some no longer do what they did. The
-        finding names the replacement where one is known, and the version in which the use stops
-        compiling.
+        Unity marks an API obsolete before it removes it, and some no longer do what they did. Move
+        to the replacement before a Unity upgrade makes the use an error.
 
         Scope: The code still works and the compiler warns of it, so the rule is off by default.
         Nothing is reported in code that is obsolete itself, in a script that turns warning 618 off,

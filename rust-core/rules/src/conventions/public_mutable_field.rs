@@ -15,11 +15,10 @@ pub(super) static RULE: Rule = Rule {
     explanation: "
         Any script can change a public field at any time, so the component cannot keep it valid and
         a wrong value is hard to trace. A field need not be public to appear in the Inspector:
-        `[SerializeField]` does that, and a property lets other scripts read it.
+        `[SerializeField]` does that, and a property lets other scripts read it. Keep the
+        field's name, and scenes and prefabs keep their values.
 
-        The fix keeps the field's name, so scenes and prefabs keep their values.
-
-        Scope: It is offered only while no other class uses the field.",
+        Scope: The fix is offered only while no other class uses the field.",
     flagged_example: "
         public float speed = 5f;",
     clean_example: "

@@ -16,7 +16,9 @@ pub(super) static RULE: Rule = Rule {
         that take an array or a list.
 
         A buffer that is too small drops hits, in no set order, and only as many of its items are
-        valid as the query returns. So there is no automatic fix.",
+        valid as the query returns.
+
+        Scope: So there is no automatic fix.",
     flagged_example: "
         void FixedUpdate()
         {

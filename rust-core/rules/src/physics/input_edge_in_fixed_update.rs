@@ -16,9 +16,10 @@ pub(super) static RULE: Rule = Rule {
         others twice.
 
         Read the press in `Update`, keep it in a field, and use it up in the next step. Held states
-        such as `GetKey` and `GetAxis` are fine anywhere. The Input System's
-        `wasPressedThisFrame`, `triggered` and the like are reported too, unless it is set to update
-        with physics or by hand.",
+        such as `GetKey` and `GetAxis` are fine anywhere.
+
+        Scope: The Input System's `wasPressedThisFrame`, `triggered` and the like are reported too,
+        unless it is set to update with physics or by hand.",
     flagged_example: r#"
         Rigidbody body;
         void FixedUpdate()
