@@ -96,7 +96,7 @@ namespace Linesman.MonoTests
 
             Click("Apply this patch");
             Click("Review");
-            Assert.That(Tally, Is.Not.StringContaining("major"));
+            Assert.That(Page, Is.StringStarting("No finding matches"));
         }
 
         [Test]
@@ -216,8 +216,7 @@ namespace Linesman.MonoTests
         static void StartOnTheFinding()
         {
             Window.Pick("model", "Model: off");
-            Review(Timers);
-            Assert.That(Tally, Is.StringContaining("1 major"));
+            SelectTheLoopsFinding();
             Window.Pick("model", "Model: on");
             Click("Fix and verify");
         }

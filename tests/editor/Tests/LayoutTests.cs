@@ -150,7 +150,7 @@ namespace Linesman.MonoTests
                 ModelServer.Say(FixLoopTests.Patch(26, FaultyLoop, SoundLoop, "`Expire` shortens the list."));
             Click("Fix");
             painter.Draw("fix-empty");
-            Review(Timers);
+            SelectTheLoopsFinding();
             SwitchModelOn("Preferences");
             Unity.SettingsRoot.Type("unity", UnityDouble.Program);
             foreach (var button in new[] { "Fix and verify", "Send code", "Make the copy" }) Click(button);

@@ -6,6 +6,7 @@ using StandIn;
 using UnityEditor;
 using UnityEditor.Compilation;
 using UnityEditor.TestTools.TestRunner.TestRun;
+using UnityEditor.UIElements;
 using static Linesman.MonoTests.Screen;
 
 namespace Linesman.MonoTests
@@ -36,6 +37,14 @@ namespace Linesman.MonoTests
             Framework.Reset();
             Load(memory);
             OpenTab("Tests");
+        }
+
+        protected static void SelectTheLoopsFinding()
+        {
+            Review(Timers);
+            Window.Q<ToolbarSearchField>().value = "collection-changed-in-foreach";
+            Settle();
+            Assert.That(FlaggedLine.Code().Trim(), Is.EqualTo(FaultyLoop));
         }
 
         /// <summary>Clicks, and waits for the run and its explanation.</summary>
