@@ -136,7 +136,7 @@ pub(crate) struct ReviewOptions {
     /// Report only what is new on disk since this work parted from REV
     #[arg(long, group = "change", value_name = "REV")]
     pub base: Option<String>,
-    /// Check every file on both sides of the change, not just those that it can affect
+    /// Check every file on the old side of the change too, which is slower and finds the same
     #[arg(long, requires = "change")]
     exhaustive: bool,
     /// Exit with 1 if the quality gate fails

@@ -140,7 +140,7 @@ pub struct ReviewRequest {
     pub unsaved: Vec<UnsavedFile>,
     /// Report only what this change introduces.
     pub change: Option<Change>,
-    /// Check every file on both sides of the change, instead of those that it can affect.
+    /// Check every file on the old side of the change too, and not only those with findings now.
     pub exhaustive: bool,
     /// Report, and fix, the findings in the baseline too.
     pub include_accepted: bool,

@@ -29,7 +29,7 @@ pub struct Report {
     pub reviewed: Vec<String>,
     /// For each file with findings, the text that their positions were counted in.
     pub texts: Vec<ReviewedText>,
-    /// Files in scope that had to be skipped.
+    /// The files that the verdict depends on, and that could not be read.
     pub not_reviewed: Vec<NotReviewed>,
     /// Gaps that are no fault: excluded code, an absent package cache.
     pub notes: Vec<String>,
