@@ -318,3 +318,15 @@ fn a_preview_and_an_undo_hold_no_secret_and_lose_none() {
     apply(&tree, &done.undo).unwrap();
     assert_eq!(tree.read(PATH), script);
 }
+
+#[test]
+fn no_export_holds_a_secret() {
+    let script = "class Door : UnityEngine.MonoBehaviour {\nbool A() => tag == \"a\"; string password = \"hunter2000\";\n}";
+    let tree = Tree::new(&[(PATH, script)]);
+    for format in [ExportFormat::Html, ExportFormat::Markdown, ExportFormat::Sarif] {
+        let review = ReviewRequest { directory: tree.at(""), ..ReviewRequest::default() };
+        let request = ExportRequest { review, format, findings: vec![], texts: vec![] };
+        let Ok(Response::Export(export)) = run(Request::Export(request)) else { panic!() };
+        assert!(export.text.contains("secret-in-script") && !export.text.contains("hunter"));
+    }
+}
