@@ -1,7 +1,7 @@
 - id: linesman
   name: Linesman
   description: Reviews what the commit does to a Unity project. Needs `linesman` on the PATH.
-  entry: rust-core/workspace/src/hook/pre_commit.sh
+  entry: rust-core/engine/src/hook/pre_commit.sh
   language: script
   # Or the warning that nothing was reviewed would be hidden.
   verbose: true

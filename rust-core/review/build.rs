@@ -4,13 +4,14 @@ use std::error::Error;
 
 use walkdir::WalkDir;
 
-const INPUTS: [&str; 9] = [
+const INPUTS: [&str; 10] = [
     "src",
     "../analysis/src",
     "../csharp/src",
     "../rules/src",
     "../schema/src",
     "../secrets/src",
+    "../settings/src",
     "../unity/api",
     "../unity/src",
     "../workspace/src",

@@ -7,8 +7,8 @@ use linesman_review::OpenProject;
 use linesman_schema::{AllowedModels, Error, ErrorCode, ModelPolicy, Result, Settings};
 use linesman_secrets::MASK;
 pub use linesman_secrets::mask_secrets as mask;
+use linesman_settings::Patterns;
 use linesman_workspace::paths;
-use linesman_workspace::settings::Patterns;
 
 /// Whether text from a model repeats a mask, and so must never be written to a file.
 pub fn has_mask(text: &str) -> bool {

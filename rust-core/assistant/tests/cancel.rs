@@ -1,8 +1,8 @@
 //! Cancelling a review while the model is being asked.
 
 use linesman_assistant::review::ModelReview;
-use linesman_llm::Choice;
 use linesman_llm::testing::{Answer, Ending, Server};
+use linesman_profile::Choice;
 use linesman_schema::protocol::ReviewRequest;
 use linesman_schema::{Cancel, ErrorCode, ModelUse};
 use linesman_workspace::testing::Tree;

@@ -2,8 +2,8 @@
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 
-use linesman_formats::inert::is_terminal_command;
-pub(crate) use linesman_formats::inert::plain;
+use linesman_formats::escape::is_terminal_command;
+pub(crate) use linesman_formats::escape::plain;
 use linesman_schema::{Error, ErrorCode, Result};
 use serde::Serialize;
 

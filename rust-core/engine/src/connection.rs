@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use linesman_llm::{Budget, Client, Config, Conversation, Fault, Profile};
+use linesman_llm::{Budget, Client, Config, Conversation, Fault};
+use linesman_profile::Profile;
 use linesman_schema::{Cancel, Connection, Error, ErrorCode, Result, SCHEMA_VERSION};
 
 const MAX_TOKENS: u64 = 1_000;

@@ -3,16 +3,15 @@
 use std::env::consts::{ARCH, OS};
 use std::path::Path;
 
-use linesman_llm::Profile;
+use linesman_profile::Profile;
 use linesman_review::on_workers;
 use linesman_runner::{Editor, EditorSearch};
 use linesman_schema::CheckStatus::{self, Failed, Off, Warning};
 use linesman_schema::{Cancel, Check, Diagnosis, ErrorCode, HookAction, Result, SCHEMA_VERSION};
-use linesman_workspace::{
-    Root, RootKind, WorkingTree, baseline, git_version, has_git, manage_hook, read_text, settings,
-};
+use linesman_workspace::{Root, RootKind, WorkingTree, baseline, git_version, has_git, read_text};
 
 use crate::connection;
+use crate::hook::manage_hook;
 use crate::settings::existing_folder;
 use crate::versioning::project_around;
 
@@ -53,7 +52,7 @@ fn advice(status: CheckStatus, message: impl Into<String>, hint: &str) -> Result
 
 fn project(root: &Root) -> Result<Outcome> {
     let (files, path) = (WorkingTree::new(&root.path), root.path.display());
-    settings::load(&files)?;
+    linesman_settings::load(&files)?;
     baseline::load(&files, &root.path)?;
     let has = |name| root.path.join(name).exists();
     let is_text = |settings: String| settings.contains("m_SerializationMode: 2");

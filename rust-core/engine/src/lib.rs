@@ -4,6 +4,7 @@ mod agent;
 mod connection;
 mod doctor;
 mod export;
+mod hook;
 mod jobs;
 mod log;
 mod model_review;
@@ -12,16 +13,16 @@ mod uninstall;
 mod unity;
 mod versioning;
 
+use crate::hook::manage_hook;
 use linesman_assistant::ask::ask;
 use linesman_assistant::explain::explain;
 use linesman_assistant::fix::{self, Fixer};
-use linesman_llm::Profile;
+use linesman_profile::Profile;
 use linesman_review::{edits, improved_script, judge_merged, on_workers};
 use linesman_schema::protocol::{Progress, Request, Response};
 use linesman_schema::{Cancel, Result, RuleList, SCHEMA_VERSION};
 use linesman_secrets::masked;
-use linesman_workspace::manage_hook;
-use linesman_workspace::settings::rule_named;
+use linesman_settings::rule_named;
 
 pub use jobs::{Jobs, UnknownJob, Update};
 

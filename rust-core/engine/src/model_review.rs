@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use linesman_assistant::review::{ModelReview, remember, reported_finding};
-use linesman_llm::Profile;
+use linesman_profile::Profile;
 use linesman_review::update_baseline;
 use linesman_schema::protocol::{Progress, ReviewRequest};
 use linesman_schema::{

@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 use linesman_review::on_workers;
 use linesman_schema::protocol::{CategorySetting, RuleSetting, SettingsChange, SettingsView};
 use linesman_schema::{Cancel, Error, ErrorCode, Result, SCHEMA_VERSION, Settings};
-use linesman_workspace::{WorkingTree, paths, settings, settings_root};
+use linesman_workspace::{WorkingTree, paths, settings_root};
 
 pub(crate) fn change(root: &Path, changes: &[SettingsChange]) -> Result<SettingsView> {
     let root = existing_folder(root)?;
     if !changes.is_empty() {
-        settings::change(&root, changes)?;
+        linesman_settings::change(&root, changes)?;
     }
     view(&root)
 }
 
 pub(crate) fn init(folder: &Path, cancel: &Cancel) -> Result<SettingsView> {
     let root = on_workers(|| settings_root(&existing_folder(folder)?, cancel))?;
-    settings::init(&root)?;
+    linesman_settings::init(&root)?;
     view(&root)
 }
 
@@ -30,7 +30,8 @@ pub(crate) fn existing_folder(path: &Path) -> Result<PathBuf> {
 }
 
 fn view(root: &Path) -> Result<SettingsView> {
-    let Settings { exclude, rules, categories, .. } = settings::load(&WorkingTree::new(root))?;
+    let Settings { exclude, rules, categories, .. } =
+        linesman_settings::load(&WorkingTree::new(root))?;
     let path = root.join(Settings::FILE_NAME);
     let categories = categories.into_iter();
     Ok(SettingsView {

@@ -1,7 +1,7 @@
 //! Unity in batch mode, with the user's Editor and model.
 
 use linesman_assistant::explain::explain;
-use linesman_llm::Profile;
+use linesman_profile::Profile;
 use linesman_runner::{EditorSearch, Runner};
 use linesman_schema::protocol::Progress;
 use linesman_schema::{Cancel, Result, UnityRequest, UnityRun};

@@ -5,12 +5,12 @@ mod compile;
 mod diagnosis;
 mod fixtures;
 mod gather;
+mod index;
 mod inputs;
 mod loops;
 mod nulls;
 mod owner;
 mod related;
-mod survey;
 mod suspects;
 mod verdict;
 
@@ -24,8 +24,8 @@ use linesman_workspace::path_in_repository;
 
 use crate::code::{Code, LazyCode};
 use crate::gather::{Gathered, Group};
+pub use crate::index::ProjectIndex;
 pub use crate::related::related_tests;
-pub use crate::survey::Survey;
 use crate::suspects::Changes;
 
 /// Only so many causes are looked up in the project.

@@ -3,7 +3,7 @@
 use linesman_schema::{Explanation, Finding, Report, RunOutcome, Severity};
 
 use crate::RepositoryPaths;
-use crate::inert::plain;
+use crate::escape::plain;
 
 /// GitHub shows the first ten of each level, so the gate's failures come first.
 pub fn review(report: &Report) -> String {

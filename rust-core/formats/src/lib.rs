@@ -2,8 +2,8 @@
 
 pub mod annotations;
 pub mod code_quality;
+pub mod escape;
 pub mod html;
-pub mod inert;
 pub mod markdown;
 mod problems;
 mod repository;

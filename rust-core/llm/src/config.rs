@@ -4,7 +4,7 @@ use linesman_http::Endpoint;
 use linesman_schema::{ApiKey, Destination, Provider};
 
 /// What a provider is unless the user says otherwise.
-pub(crate) struct Preset {
+pub struct Preset {
     pub base_url: Option<&'static str>,
     pub model: Option<&'static str>,
     /// How the variables start that the provider's own tools read, such as `OPENAI_API_KEY`.
@@ -17,7 +17,7 @@ pub(crate) struct Preset {
 }
 
 impl Preset {
-    pub(crate) fn of(provider: Provider) -> Self {
+    pub fn of(provider: Provider) -> Self {
         let any = Self {
             base_url: None,
             model: None,

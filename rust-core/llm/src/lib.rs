@@ -1,4 +1,4 @@
-//! Talking to a model: providers, retries, JSON cleaning, personal settings and keys.
+//! Talking to a model: providers, retries and JSON cleaning.
 //!
 //! Every call blocks until it is done or cancelled, and may be made from many threads at once.
 
@@ -9,7 +9,6 @@ mod conversation;
 mod dialect;
 mod error;
 pub mod json;
-mod profile;
 mod rejection;
 mod stream;
 mod structured;
@@ -18,9 +17,8 @@ mod transport;
 
 pub use budget::{Budget, Usage, estimate_tokens};
 pub use client::Client;
-pub use config::Config;
+pub use config::{Config, Preset};
 pub use conversation::{Conversation, Finish, Format, Reply, Tool, ToolCall};
 pub use error::{Fault, ModelError};
 pub use linesman_http::Endpoint;
-pub use profile::{Choice, Profile};
 pub use structured::Structured;

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -15,7 +14,7 @@ use rustls::pki_types::PrivateKeyDer;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use serde_json::{Value, json};
 
-use crate::{Config, Endpoint, Profile};
+use crate::{Config, Endpoint};
 
 #[derive(Clone, Debug)]
 pub struct Received {
@@ -156,18 +155,6 @@ impl Server {
         let endpoint = Endpoint::parse(&self.url()).expect("a valid URL");
         let config = Config::new(Provider::OpenaiCompatible, endpoint, "scripted");
         Config { retry_delay: Duration::from_millis(1), ..config }
-    }
-
-    /// A user who has chosen this server, and whose settings are in `folder`.
-    pub fn profile(&self, folder: &Path) -> Profile {
-        Profile::isolated(
-            folder,
-            [
-                ("LINESMAN_PROVIDER", "openai-compatible"),
-                ("LINESMAN_BASE_URL", self.url().as_str()),
-                ("LINESMAN_MODEL", "scripted"),
-            ],
-        )
     }
 
     pub fn requests(&self) -> Vec<Received> {

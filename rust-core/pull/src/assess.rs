@@ -9,7 +9,7 @@ use linesman_schema::{
     Verdict,
 };
 use linesman_secrets::masked;
-use linesman_workspace::{WorkingTree, discover, proposed_files, settings};
+use linesman_workspace::{WorkingTree, discover, proposed_files};
 
 use crate::inline::{self, Placed};
 use crate::record::Record;
@@ -104,8 +104,9 @@ fn in_every_project(
     on_workers(|| {
         for scope in discover(request, cancel)?.scopes {
             let root = &scope.root.path;
-            let base = settings::load(proposed_files(proposal, &proposal.base, root)?.as_ref())?;
-            if !holds(&base, settings::load(&WorkingTree::new(root)).ok()) {
+            let base =
+                linesman_settings::load(proposed_files(proposal, &proposal.base, root)?.as_ref())?;
+            if !holds(&base, linesman_settings::load(&WorkingTree::new(root)).ok()) {
                 return Ok(false);
             }
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use linesman_forge::{MARKER, Posted};
 use linesman_formats::markdown::{Page, problems};
-use linesman_formats::{RepositoryPaths, inert};
+use linesman_formats::{RepositoryPaths, escape};
 use linesman_schema::{Finding, ForgeKind, InlineComment, Proposal, Report, Result, Safety};
 use linesman_workspace::{Hunk, Repository, proposed_files};
 
@@ -94,12 +94,12 @@ fn fix_in(
             ForgeKind::Github => "suggestion".to_owned(),
             ForgeKind::Gitlab => format!("suggestion:-{}+0", end_line - line),
         };
-        Some((line, end_line, Some(inert::exact_block(&label, &text)?)))
+        Some((line, end_line, Some(escape::exact_block(&label, &text)?)))
     });
     suggested.unwrap_or_else(|| {
         let safe = finding.fix.as_ref().filter(|fix| fix.safety == Safety::Safe);
         let hint = safe.map(|fix| {
-            format!("`linesman review --fix` can do it: {}.\n", inert::prose(&fix.title))
+            format!("`linesman review --fix` can do it: {}.\n", escape::prose(&fix.title))
         });
         (finding.line, finding.line, hint)
     })

@@ -13,14 +13,13 @@ mod summary;
 use std::time::Duration;
 
 use linesman_forge::{Draft, Forge, ForgeError, History, PullRequest, Site, State, Status};
-use linesman_llm::Profile;
+use linesman_profile::Profile;
 use linesman_review::isolated;
 use linesman_schema::protocol::Progress;
 use linesman_schema::{
     Cancel, Candidate, Delivery, Error, ErrorCode, ForgeAccess, ModelUse, PullReview,
     PullReviewRequest, Result, SCHEMA_VERSION, Verdict,
 };
-
 use linesman_secrets::masked;
 
 use crate::assess::Assessment;

@@ -1,7 +1,7 @@
 //! What the pull request should show, given what it shows already.
 
 use linesman_forge::{History, MARKER, MAX_BODY_CHARACTERS};
-use linesman_formats::inert::{code, prose};
+use linesman_formats::escape::{code, prose};
 use linesman_formats::markdown::{Page, problems};
 use linesman_review::tally;
 use linesman_schema::{Error, Finding, InlineComment};

@@ -8,7 +8,7 @@ use linesman_schema::{
     AllowedModels, Cancel, Category, ContentHash, FileStatus, Finding, NotReviewed, Result,
     TraceStep,
 };
-use linesman_workspace::{Origin, WorkingTree, paths, read_text, settings};
+use linesman_workspace::{Origin, WorkingTree, paths, read_text};
 
 use crate::account::{Gap, Status};
 use crate::coverage::Inclusion;
@@ -69,9 +69,9 @@ pub(crate) fn consult(
     let mut open = OpenProject::of(review, checked.project);
     // A restriction holds from the moment that it is saved, or proposed.
     let newer = if review.is_staged() {
-        Some(settings::load(&WorkingTree::new(&open.root.path))?)
+        Some(linesman_settings::load(&WorkingTree::new(&open.root.path))?)
     } else if review.has_base_branch() {
-        Some(settings::load(review.source.as_ref())?)
+        Some(linesman_settings::load(review.source.as_ref())?)
     } else {
         None
     };

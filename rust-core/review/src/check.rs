@@ -5,11 +5,14 @@ use std::time::Instant;
 
 use linesman_rules::{Before, Checked, Checker, Rule};
 use linesman_schema::{ContentHash, Finding, Result};
+use linesman_unity::Project;
 use linesman_unity::assets::Asset;
 use linesman_workspace::EditorConfigs;
 
+use crate::account::{Gap, Status};
 use crate::allowance::{Allowance, CHECK_TIME};
 use crate::coverage::Inclusion;
+use crate::encoding;
 use crate::loaded::Loaded;
 use crate::outcome::Outcome;
 use crate::project::ProjectReview;
@@ -178,4 +181,50 @@ fn check_scripts(
         |it: &FileCheck| it.findings.is_empty() && it.suppressed == 0 && it.failure.is_none();
     let checks = paths().zip(checked).filter(|(_, it)| !is_quiet(it));
     Ok(checks.map(|(path, it)| (path.to_owned(), it)).collect())
+}
+
+impl Outcome {
+    /// The files should be in the account by now.
+    pub(crate) fn add_checks(&mut self, side: &Loaded, checks: Checks) {
+        for (path, FileCheck { findings, shared, suppressed, texts, failure }) in checks {
+            tracing::debug!(?path, findings = findings.len(), ?failure, "checked a file");
+            if let Some(reason) = failure {
+                let record = self.account.file(&path);
+                (record.status, record.is_listed) = (Status::Skipped, false);
+                record.gaps = vec![Gap::Unread(reason)];
+            } else if suppressed > 0 {
+                self.account.file(&path).suppressed = suppressed;
+            }
+            for finding in findings {
+                let cause = &finding.fingerprint;
+                if shared.contains(cause) && !self.shared_causes.insert(cause.clone()) {
+                    // The game may reach only some of the files that report it.
+                    let is_lesser =
+                        |it: &Finding| it.fingerprint == *cause && it.severity > finding.severity;
+                    let Some(at) = self.findings.iter().position(is_lesser) else { continue };
+                    self.findings.remove(at);
+                }
+                let record = self.account.file(&finding.path);
+                if record.status == Status::Skipped && record.gaps.is_empty() {
+                    record.status = Status::Checked;
+                }
+                let text = texts.iter().find(|(path, _)| *path == finding.path);
+                record.content_hash = text.map(|(_, it)| it.clone());
+                record.is_listed = true;
+                self.findings.push(finding);
+            }
+        }
+        encoding::withhold_guesses(side, self);
+        self.name_objects(&side.project);
+    }
+
+    /// Gives the findings and the evidence that lie in assets their objects.
+    fn name_objects(&mut self, project: &Project) {
+        for finding in &mut self.findings {
+            finding.object = project.object_at(&finding.path, finding.line);
+            for evidence in &mut finding.evidence {
+                evidence.object = project.object_at(&evidence.path, evidence.line);
+            }
+        }
+    }
 }

@@ -1,8 +1,8 @@
 //! Which of a project's scripts are reviewed, and why the others are not.
 
 use linesman_schema::{Result, Settings};
+use linesman_settings::Patterns;
 use linesman_unity::{Project, has_generated_name};
-use linesman_workspace::settings::Patterns;
 use linesman_workspace::{Origin, Scope, paths};
 use serde::{Deserialize, Serialize};
 

@@ -8,7 +8,7 @@ use linesman_rules::{apply_edits, inverse_edits, suppression_edit};
 use linesman_schema::protocol::{Applied, DiffLine, FileDiff, LineChange, Preview, Suppression};
 use linesman_schema::{ContentHash, Edit, Error, ErrorCode, Fix, Result};
 use linesman_secrets::mask_secrets_of;
-use linesman_workspace::settings::finding_id;
+use linesman_settings::finding_id;
 use linesman_workspace::{TextFile, paths};
 use similar::{ChangeTag, TextDiff};
 

@@ -198,3 +198,26 @@ fn read(
     );
     Ok(facts)
 }
+
+impl ProjectReview<'_> {
+    /// If not, no asset need even be listed.
+    pub(crate) fn covers_assets(&self, side: &Loaded) -> bool {
+        // A script in a folder may lack its `.meta` file, which takes the others to judge.
+        let is_whole_script = |path: &String| {
+            paths::is_script(path)
+                && (!path.contains('/') || side.project.assets().guid_of(path).is_some())
+        };
+        let rules = self.job.selection.rules(&self.settings, false);
+        rules.iter().any(|(rule, _)| rule.checks_assets())
+            && (self.comparison.is_some()
+                || !self.scope.folders.is_empty()
+                || !self.scope.files.iter().all(is_whole_script))
+    }
+
+    /// A `.meta` file goes with what it describes.
+    pub(crate) fn inclusion_of_asset(&self, side: &Loaded, path: &str) -> Inclusion {
+        let described = path.strip_suffix(".meta").unwrap_or(path);
+        let path = if self.scope.files.contains(path) { path } else { described };
+        self.coverage.of(path, &Origin::of(path, &side.project))
+    }
+}

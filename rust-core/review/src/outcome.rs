@@ -1,23 +1,15 @@
-//! What a review has learnt so far, and the report that it ends in.
+//! What a review has learnt so far.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Instant;
 
-use linesman_schema::{
-    ChangeSummary, Finding, GateNote, ModelReport, Report, ReviewedText, SCHEMA_VERSION, Stats,
-    TraceStep,
-};
-use linesman_unity::Project;
+use linesman_schema::{ChangeSummary, Finding, GateNote, TraceStep};
 use linesman_workspace::{Discovery, paths};
 use serde::{Deserialize, Serialize};
 
-use crate::account::{Account, Gap, Status};
-use crate::check::{Checks, FileCheck};
+use crate::account::{Account, Status};
 use crate::coverage::Exclusion;
-use crate::gate::Conclusion;
-use crate::loaded::Loaded;
-use crate::{encoding, wording};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Outcome {
@@ -54,50 +46,6 @@ impl Outcome {
     pub(crate) fn trace_old_side(&mut self, old: Self) {
         let steps = old.trace.into_iter();
         self.trace.extend(steps.map(|it| TraceStep { step: format!("{} old", it.step), ..it }));
-    }
-
-    /// The files should be in the account by now.
-    pub(crate) fn add_checks(&mut self, side: &Loaded, checks: Checks) {
-        for (path, FileCheck { findings, shared, suppressed, texts, failure }) in checks {
-            tracing::debug!(?path, findings = findings.len(), ?failure, "checked a file");
-            if let Some(reason) = failure {
-                let record = self.account.file(&path);
-                (record.status, record.is_listed) = (Status::Skipped, false);
-                record.gaps = vec![Gap::Unread(reason)];
-            } else if suppressed > 0 {
-                self.account.file(&path).suppressed = suppressed;
-            }
-            for finding in findings {
-                let cause = &finding.fingerprint;
-                if shared.contains(cause) && !self.shared_causes.insert(cause.clone()) {
-                    // The game may reach only some of the files that report it.
-                    let is_lesser =
-                        |it: &Finding| it.fingerprint == *cause && it.severity > finding.severity;
-                    let Some(at) = self.findings.iter().position(is_lesser) else { continue };
-                    self.findings.remove(at);
-                }
-                let record = self.account.file(&finding.path);
-                if record.status == Status::Skipped && record.gaps.is_empty() {
-                    record.status = Status::Checked;
-                }
-                let text = texts.iter().find(|(path, _)| *path == finding.path);
-                record.content_hash = text.map(|(_, it)| it.clone());
-                record.is_listed = true;
-                self.findings.push(finding);
-            }
-        }
-        encoding::withhold_guesses(side, self);
-        self.name_objects(&side.project);
-    }
-
-    /// Gives the findings and the evidence that lie in assets their objects.
-    fn name_objects(&mut self, project: &Project) {
-        for finding in &mut self.findings {
-            finding.object = project.object_at(&finding.path, finding.line);
-            for evidence in &mut finding.evidence {
-                evidence.object = project.object_at(&evidence.path, evidence.line);
-            }
-        }
     }
 
     /// Takes in the outcome of the project at `root`.
@@ -154,57 +102,4 @@ impl Outcome {
             *text = format!("{project}: {text}");
         }
     }
-
-    pub(crate) fn into_report(mut self, found: &Discovery, started: Instant) -> Report {
-        for folder in &found.unreadable {
-            self.account.add_gap(&folder.path, Gap::Unread(folder.reason.clone()));
-        }
-        self.findings.sort_by(|a, b| order(a).cmp(&order(b)));
-        // A package that is named along with the package around it is reviewed in both.
-        self.findings.dedup_by(|a, b| order(a) == order(b));
-
-        let account = &self.account;
-        let stats = Stats {
-            scripts: account.listed(true).count() as u32,
-            assets: account.listed(false).count() as u32,
-            lines: account.files.values().map(|file| file.lines).sum(),
-            excluded: account.exclusions().count() as u32,
-            suppressed: account.files.values().map(|file| file.suppressed).sum(),
-            accepted: self.accepted as u32,
-            fixed: self.fixed as u32,
-            ms: started.elapsed().as_millis() as u32,
-        };
-        let texts = account.reviewed().filter_map(|path| {
-            let content_hash = account.files[path].content_hash.clone()?;
-            Some(ReviewedText { path: path.to_owned(), content_hash, excerpt: Vec::new() })
-        });
-        let Conclusion { gate, verdict, has_problem, summary, approvable } = Conclusion::of(&self);
-        let unchecked_files = account.with_status(&Status::Unchecked).count() as u32;
-        // Those that a change touches are in the account.
-        let stray_scripts = if self.change.is_some() { 0 } else { found.stray_scripts };
-        Report {
-            schema: SCHEMA_VERSION,
-            root: found.base.to_string_lossy().into_owned(),
-            root_in_repository: linesman_workspace::path_in_repository(&found.base),
-            verdict,
-            has_problem,
-            summary,
-            notes: wording::notes(&self, stray_scripts),
-            texts: texts.collect(),
-            reviewed: account.reviewed().map(String::from).collect(),
-            not_reviewed: account.not_reviewed(),
-            findings: self.findings,
-            improved: Vec::new(),
-            change: self.change.map(|it| ChangeSummary { unchecked_files, approvable, ..it }),
-            gate,
-            model: ModelReport::default(),
-            stats,
-            trace: self.trace,
-        }
-    }
-}
-
-fn order(finding: &Finding) -> impl Ord {
-    let Finding { severity, path, line, column, rule, message, .. } = finding;
-    (severity, path, line, column, rule, message)
 }

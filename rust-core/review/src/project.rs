@@ -4,18 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use linesman_analysis::Analysis;
 use linesman_schema::{Change, Error, Result, Settings, Source};
 use linesman_workspace::{
-    Comparer, Comparison, History, Origin, Scope, WithUnsaved, baseline, checked_out, listed_path,
-    paths, settings,
+    Comparer, Comparison, History, Scope, WithUnsaved, baseline, checked_out, listed_path, paths,
 };
 
-use crate::coverage::{Coverage, Inclusion};
+use crate::coverage::Coverage;
 use crate::job::Job;
-use crate::loaded::Loaded;
-use crate::outcome::Outcome;
-use crate::{change, whole};
 
 pub(crate) struct ProjectReview<'a> {
     pub job: &'a Job<'a>,
@@ -48,7 +43,7 @@ impl<'a> ProjectReview<'a> {
         let base_branch = comparison.as_ref().and_then(|it| it.base_branch.as_ref());
         let policy = Arc::clone(base_branch.unwrap_or(&source));
         let load = |source: &dyn Source, side: &str| {
-            settings::load(source).map_err(|error| {
+            linesman_settings::load(source).map_err(|error| {
                 let file =
                     side.to_owned() + &paths::relative(base, &root.join(Settings::FILE_NAME));
                 Error { message: error.message.replacen(Settings::FILE_NAME, &file, 1), ..error }
@@ -70,29 +65,11 @@ impl<'a> ProjectReview<'a> {
     pub(crate) fn under_old_policy(&self) -> Result<Self> {
         let old = self.comparison.as_ref().and_then(|it| it.olds.first());
         let policy = Arc::clone(old.map_or(&self.policy, |old| &old.source));
-        let settings = settings::load(policy.as_ref())?;
+        let settings = linesman_settings::load(policy.as_ref())?;
         let coverage = coverage(self.job, self.scope, &settings)?;
         let (source, history) = (Arc::clone(&self.source), Arc::clone(&self.history));
         let comparison = self.comparison.clone();
         Ok(Self { source, policy, settings, coverage, comparison, history, ..*self })
-    }
-
-    /// The outcome's paths are relative to this project's root.
-    pub(crate) fn run(&self) -> Result<(Outcome, Analysis)> {
-        match &self.comparison {
-            Some(comparison) => change::review(self, comparison),
-            None => whole::review(self, &self.source),
-        }
-    }
-
-    /// Like `run`, after files were written: a fix may have added one to the change.
-    pub(crate) fn run_again(&self) -> Result<(Outcome, Analysis)> {
-        match self.job.comparer() {
-            Some(mut comparer) => {
-                change::review(self, &compare(self.job, self.scope, &mut comparer)?)
-            }
-            None => self.run(),
-        }
     }
 
     pub(crate) fn is_staged(&self) -> bool {
@@ -102,27 +79,6 @@ impl<'a> ProjectReview<'a> {
     pub(crate) fn has_base_branch(&self) -> bool {
         self.comparison.as_ref().is_some_and(|it| it.base_branch.is_some())
     }
-
-    /// If not, no asset need even be listed.
-    pub(crate) fn covers_assets(&self, side: &Loaded) -> bool {
-        // A script in a folder may lack its `.meta` file, which takes the others to judge.
-        let is_whole_script = |path: &String| {
-            paths::is_script(path)
-                && (!path.contains('/') || side.project.assets().guid_of(path).is_some())
-        };
-        let rules = self.job.selection.rules(&self.settings, false);
-        rules.iter().any(|(rule, _)| rule.checks_assets())
-            && (self.comparison.is_some()
-                || !self.scope.folders.is_empty()
-                || !self.scope.files.iter().all(is_whole_script))
-    }
-
-    /// A `.meta` file goes with what it describes.
-    pub(crate) fn inclusion_of_asset(&self, side: &Loaded, path: &str) -> Inclusion {
-        let described = path.strip_suffix(".meta").unwrap_or(path);
-        let path = if self.scope.files.contains(path) { path } else { described };
-        self.coverage.of(path, &Origin::of(path, &side.project))
-    }
 }
 
 fn coverage<'a>(job: &Job<'_>, scope: &'a Scope, settings: &Settings) -> Result<Coverage<'a>> {
@@ -131,7 +87,11 @@ fn coverage<'a>(job: &Job<'_>, scope: &'a Scope, settings: &Settings) -> Result<
     Coverage::new(scope, settings, as_folder)
 }
 
-fn compare(job: &Job<'_>, scope: &Scope, comparer: &mut Comparer<'_>) -> Result<Comparison> {
+pub(crate) fn compare(
+    job: &Job<'_>,
+    scope: &Scope,
+    comparer: &mut Comparer<'_>,
+) -> Result<Comparison> {
     job.start("Finding what changed", 0);
     comparer.compare(&scope.root, unsaved(job, &scope.root.path)?, job.cancel)
 }

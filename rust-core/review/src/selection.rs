@@ -3,7 +3,7 @@
 use linesman_rules::{FileOptions, Rule};
 use linesman_schema::protocol::{ReviewRequest, RuleLevel};
 use linesman_schema::{Category, Result, Settings, Severity};
-use linesman_workspace::settings::rule_named;
+use linesman_settings::rule_named;
 
 /// What the user asked for this time. It outranks the team's settings.
 #[derive(Hash)]

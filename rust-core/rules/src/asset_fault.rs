@@ -3,7 +3,8 @@
 use linesman_schema::{LineIndex, Span};
 use linesman_unity::assets::{Asset, Object};
 
-use crate::fault::{Fault, Site};
+use crate::fault::Fault;
+use crate::site::Site;
 
 pub(crate) type AssetFault<'a> = Fault<'a, InAsset<'a>>;
 

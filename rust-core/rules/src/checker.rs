@@ -7,8 +7,9 @@ use linesman_unity::assets::Asset;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::context::Context;
-use crate::fault::{Fault, Site};
+use crate::fault::Fault;
 use crate::rule::{AssetCheck, Check, NodeCheck, TextCheck};
+use crate::site::Site;
 use crate::suppression::Suppressions;
 use crate::{Before, FileOptions, Rule};
 

@@ -1,10 +1,11 @@
 //! What a rule reports, in bytes and nodes, and its translation into a public finding.
 
-use linesman_csharp::{Kind, Node, Program, Script};
+use linesman_csharp::{Kind, Node, Program};
 use linesman_schema::{Evidence, Finding, FindingSource, LineIndex, Severity, Span};
 
 use crate::Rule;
 use crate::patch::Patch;
+use crate::site::Site;
 
 #[must_use]
 pub(crate) struct Fault<'a, Place = InCode<'a>> {
@@ -26,17 +27,6 @@ pub(crate) struct InCode<'a> {
     pub(crate) others: Vec<Node<'a>>,
     /// Where the calls that the evidence shows begin.
     pub(crate) root: Option<Node<'a>>,
-}
-
-/// A place of either kind, as a finding needs it.
-pub(crate) struct Site<'a> {
-    pub(crate) path: &'a str,
-    pub(crate) text: &'a str,
-    pub(crate) span: Span,
-    pub(crate) symbol: String,
-    /// What stays the same when lines move and the file is renamed.
-    pub(crate) identity: String,
-    pub(crate) script: Option<&'a Script>,
 }
 
 enum Clue<'a> {

@@ -15,7 +15,8 @@ mod patch;
 mod reachability;
 mod route;
 mod rule;
-mod stakes;
+mod site;
+mod stored_evidence;
 mod suppression;
 mod teardown;
 #[cfg(test)]
@@ -62,5 +63,5 @@ mod prelude {
     pub(crate) use crate::fault::{Fault, excerpt};
     pub(crate) use crate::patch::Patch;
     pub(crate) use crate::rule::{Check, Rule, on};
-    pub(crate) use crate::stakes::count_assets;
+    pub(crate) use crate::stored_evidence::count_assets;
 }

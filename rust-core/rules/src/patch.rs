@@ -5,7 +5,7 @@ use linesman_schema::{ContentHash, Edit, Fix, LineIndex, Safety, Span};
 use linesman_secrets::{mask_secrets, mask_secrets_of};
 
 use crate::context::Context;
-use crate::fault::Site;
+use crate::site::Site;
 
 /// A patch is safe only if the program does the same afterwards, so one that mends a bug is for
 /// review. New text uses `\n`, which becomes the file's own line ending.

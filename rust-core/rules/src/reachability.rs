@@ -11,7 +11,7 @@ use crate::asset_fault::AssetFault;
 use crate::call_evidence::{describe, function_name};
 use crate::context::Context;
 use crate::fault::{Fault, InCode};
-use crate::stakes::MAX_EVIDENCE;
+use crate::stored_evidence::MAX_EVIDENCE;
 
 impl<'a> Fault<'a> {
     pub(crate) fn weighed(self, cx: &Context<'a>) -> Self {

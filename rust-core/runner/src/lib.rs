@@ -42,7 +42,7 @@ pub struct Runner<'a> {
 /// The newest archived run of the project around `directory`.
 pub fn latest(directory: &Path, cancel: &Cancel) -> Result<UnityRun> {
     let root = project_root(directory)?;
-    recalled(&root, archive::Archive::of(&root).latest()?, cancel)
+    from_archive(&root, archive::Archive::of(&root).latest()?, cancel)
 }
 
 /// The archived runs that can be read, the newest first.
@@ -56,7 +56,7 @@ pub fn named(directory: &Path, name: &str, cancel: &Cancel) -> Result<UnityRun> 
     let summary =
         archive::Archive::of(&root).summaries().find(|it| run_name(&it.result) == Some(name));
     let absent = || Error::new(ErrorCode::NotFound, "No archived run has that name.");
-    recalled(&root, summary.ok_or_else(absent)?, cancel)
+    from_archive(&root, summary.ok_or_else(absent)?, cancel)
 }
 
 /// Such as `run-000012`. None if Unity was not started.
@@ -64,7 +64,7 @@ pub fn run_name(run: &UnityRun) -> Option<&str> {
     Path::new(run.run.archive.as_ref()?).file_name()?.to_str()
 }
 
-fn recalled(root: &Path, summary: archive::Summary, cancel: &Cancel) -> Result<UnityRun> {
+fn from_archive(root: &Path, summary: archive::Summary, cancel: &Cancel) -> Result<UnityRun> {
     let mut run = summary.result;
     run.explanation.root = Some(root.display().to_string());
     run.explanation.root_in_repository = linesman_workspace::path_in_repository(root);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::ReviewRequest;
+use crate::review_request::ReviewRequest;
 use crate::{ModelStatus, RunOutcome, Safety, Severity, TestCounts, UnityRequest, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -24,7 +24,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::FileDiff;
+use crate::code_view::FileDiff;
 use crate::{CompileError, Edit, Finding, ModelReport, TestCounts};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use crate::code_view::*;
+pub use crate::review_request::*;
 use crate::{
-    Answer, AskRequest, BaselineAction, BaselineUpdate, Category, Change, Connection, ContentHash,
-    Edit, Error, Estimate, ExplainRequest, Explanation, Feedback, Finding, Fix, FixDecision,
-    FixRequest, FixRun, HookAction, HookStatus, ImprovedScript, JudgeRequest, Judgement, LatestFix,
-    Memory, ModelUse, PreferenceChange, PreferencesView, RelatedTests, Report, ReviewedText,
-    RuleList, Severity, UnityRequest, UnityRun, Versioning,
+    Answer, AskRequest, BaselineAction, BaselineUpdate, Category, Connection, ContentHash, Edit,
+    Error, Estimate, ExplainRequest, Explanation, Feedback, Finding, Fix, FixDecision, FixRequest,
+    FixRun, HookAction, HookStatus, ImprovedScript, JudgeRequest, Judgement, LatestFix, Memory,
+    PreferenceChange, PreferencesView, RelatedTests, Report, ReviewedText, RuleList, Severity,
+    UnityRequest, UnityRun, Versioning,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -119,38 +121,6 @@ pub enum Request {
     StartLog { root: PathBuf },
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct ReviewRequest {
-    /// Where relative `paths` start, and where the search for a project starts if there are none.
-    pub directory: PathBuf,
-    /// Scripts or folders. None means the whole project.
-    pub paths: Vec<PathBuf>,
-    /// Treat the scripts in `paths` as if found in `directory`: exclusions apply, and the style and
-    /// design categories are not turned on for them. For updating part of a wider review.
-    pub as_folder: bool,
-    /// Rule ids or aliases to run instead of the configured ones, or `all`.
-    pub select: Vec<String>,
-    /// Report this category only.
-    pub focus: Option<Category>,
-    /// Apply the safe fixes, then report what is left.
-    pub fix: bool,
-    pub no_cache: bool,
-    /// Text to review in place of what is on disk.
-    pub unsaved: Vec<UnsavedFile>,
-    /// Report only what this change introduces.
-    pub change: Option<Change>,
-    /// Check every file on the old side of the change too, and not only those with findings now.
-    pub exhaustive: bool,
-    /// Report, and fix, the findings in the baseline too.
-    pub include_accepted: bool,
-    pub model: ModelUse,
-    /// Asks for each script with the fixes of these fingerprints applied, or with all if empty.
-    pub improve: Option<Vec<String>>,
-    /// Asks for the lines around each finding, in the report's `texts`.
-    pub excerpts: bool,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Suppression {
     pub path: String,
@@ -184,12 +154,6 @@ pub enum ExportFormat {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Export {
-    pub text: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct UnsavedFile {
-    pub path: PathBuf,
     pub text: String,
 }
 
@@ -322,83 +286,6 @@ pub enum Response {
     RunDigest(Box<crate::agent::RunDigest>),
     Symbol(Box<crate::agent::SymbolReport>),
     ArchivedRuns(crate::agent::ArchivedRuns),
-}
-
-/// A file as it is now, cut into lines for display.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct SourceView {
-    pub path: String,
-    pub content_hash: ContentHash,
-    /// The number of the first of `lines`.
-    pub first_line: u32,
-    /// Of the whole file.
-    pub line_count: u32,
-    /// All of a script. Of any other file at most 5,000, each cut off after 2,000 bytes.
-    pub lines: Vec<SourceLine>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct SourceLine {
-    /// Without its line ending.
-    pub text: String,
-    /// In order and not overlapping. Text between tokens is plain.
-    pub tokens: Vec<Token>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Token {
-    pub kind: TokenKind,
-    pub column: u32,
-    pub end_column: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum TokenKind {
-    Keyword,
-    Type,
-    Method,
-    String,
-    Number,
-    Comment,
-    Directive,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Preview {
-    pub files: Vec<FileDiff>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct FileDiff {
-    pub path: String,
-    pub lines: Vec<DiffLine>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct DiffLine {
-    pub change: LineChange,
-    /// In the new text for an added line, else in the old.
-    pub line: u32,
-    pub text: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum LineChange {
-    Kept,
-    Removed,
-    Added,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Applied {
-    pub paths: Vec<String>,
-    /// Sent as `apply_edits`, these restore the files, unless they have changed again.
-    pub undo: Vec<Edit>,
-    /// How many of the fixes in `apply_fixes` were left out.
-    #[serde(default)]
-    pub left_out: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

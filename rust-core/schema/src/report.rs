@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::Token;
+use crate::code_view::Token;
 use crate::{ChangeSummary, ContentHash, Finding, ImprovedScript, LineIndex, Position};
 
 /// The result of a review.

@@ -10,17 +10,13 @@ mod discovery;
 mod editorconfig;
 mod facts;
 mod git;
-mod hook;
 mod inventory;
 mod lfs;
-mod line_coverage;
 mod overlay;
 mod packages;
 pub mod paths;
 mod read_set;
 mod root;
-mod scratch;
-pub mod settings;
 mod snapshot;
 mod spelling;
 pub mod staging;
@@ -29,7 +25,6 @@ mod stamped;
 #[doc(hidden)]
 pub mod testing;
 mod text_file;
-pub mod uninstall;
 mod unsaved;
 mod walk;
 mod working_tree;
@@ -39,11 +34,12 @@ use std::hash::{Hash, Hasher};
 use std::io;
 use std::path::Path;
 
-use linesman_schema::{Error, ErrorCode, Source, decode};
+use linesman_schema::{Error, ErrorCode, Settings, Source, decode};
 use linesman_unity::Layout;
 use linesman_unity::assets::{AssetKind, MAX_ASSET_BYTES};
 
 pub use assets::AssetReader;
+pub use cache::user_folder;
 pub use cache::{LastResult, Store, cache_folder};
 pub use change::{
     Comparer, Comparison, Difference, OldSide, has_git, is_same_file, proposed_files, staged_files,
@@ -51,16 +47,16 @@ pub use change::{
 pub use discovery::{Discovery, Scope, discover, listed_path, settings_root};
 pub use editorconfig::EditorConfigs;
 pub use facts::{FactReader, Facts, keep_scripts_loaded, parse_script};
+pub use git::Git;
 pub use git::{History, Hunk, Remote, Repository, checked_out, git_version, state_files};
-pub use hook::manage_hook;
 pub use inventory::{Inventory, ListedScript, Origin};
 pub use lfs::{LfsPointer, LfsStore};
-pub use line_coverage::LineCoverage;
 pub use packages::lacks_package;
+pub use packages::local_references;
 pub use read_set::Recording;
 pub use root::{Root, RootKind, git_root, path_in_repository};
-pub use scratch::Scratch;
 pub use snapshot::Snapshot;
+pub use snapshot::place as snapshot_file;
 pub use text_file::TextFile;
 pub use unsaved::WithUnsaved;
 pub use working_tree::WorkingTree;
@@ -80,7 +76,7 @@ pub fn is_reviewable(path: &str) -> bool {
     paths::is_script(path)
         || AssetKind::of_file(path).is_yaml()
         || Layout::reads(path)
-        || settings::is_policy(path)
+        || is_policy(path)
         || NAMES.contains(&paths::file_name(path))
 }
 
@@ -92,6 +88,12 @@ fn byte_limit(path: &str) -> u64 {
 fn within_limit(limit: u64, read: impl FnOnce(u64) -> io::Result<Vec<u8>>) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("it is over {} MB", limit >> 20));
     Some(read(limit + 1)?).filter(|bytes| bytes.len() as u64 <= limit).ok_or_else(too_large)
+}
+
+/// Whether a file decides what is reported and what may pass.
+pub fn is_policy(path: &str) -> bool {
+    let name = paths::file_name(path);
+    [Settings::FILE_NAME, baseline::FILE_NAME, ".editorconfig"].contains(&name)
 }
 
 pub fn unreadable(path: impl Display, error: &io::Error) -> Error {
@@ -108,7 +110,7 @@ pub fn unwritable(path: &Path, error: &io::Error) -> Error {
 }
 
 /// A hash that is the same in every process.
-fn digest(value: impl Hash) -> u64 {
+pub fn digest(value: impl Hash) -> u64 {
     let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
     value.hash(&mut hasher);
     hasher.finish()

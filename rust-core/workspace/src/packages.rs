@@ -42,7 +42,7 @@ pub(crate) fn local_packages(root: &Path, source: &dyn Source) -> Vec<LocalPacka
 }
 
 /// What follows `file:` in the manifest, by package. A relative path starts in `Packages`.
-pub(crate) fn local_references(source: &dyn Source) -> BTreeMap<String, String> {
+pub fn local_references(source: &dyn Source) -> BTreeMap<String, String> {
     let manifest = read_text(source, MANIFEST).ok();
     let manifest: Option<Manifest> = manifest.and_then(|text| serde_json::from_str(&text).ok());
     let local = |(name, version): (String, String)| {

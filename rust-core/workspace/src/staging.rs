@@ -3,14 +3,17 @@
 //! tempfile's `persist` calls Windows itself, and so fails past 260 characters and while another
 //! program has the old file open. The standard library's rename does neither.
 
-use std::fs::{self, File};
+use std::fs;
+use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use linesman_schema::Result;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::packages::{CACHE_IS_REBUILT, is_in_package_cache};
+use crate::unwritable;
 
 const PREFIX: &str = ".linesman-";
 const RANDOM_CHARACTERS: usize = 6;
@@ -49,7 +52,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// A file with the usual permissions, where there is none yet. A failure leaves no part of it.
-pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if is_in_package_cache(path) {
         return Err(io::Error::other(CACHE_IS_REBUILT));
     }
@@ -62,6 +65,17 @@ pub fn commit(mut staged: TempPath, path: &Path) -> io::Result<()> {
     fs::rename(&staged, path)?;
     staged.disable_cleanup(true);
     Ok(())
+}
+
+/// Gives those that existed. A link is deleted, not followed.
+pub fn delete(mut paths: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+    paths.retain(|path| path.symlink_metadata().is_ok());
+    let remove =
+        |path: &Path| if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+    for path in &paths {
+        remove(path).map_err(|error| unwritable(path, &error))?;
+    }
+    Ok(paths)
 }
 
 #[cfg(test)]

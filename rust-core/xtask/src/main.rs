@@ -12,6 +12,7 @@ mod eval;
 mod fuzz;
 mod generate;
 mod live;
+mod outcome;
 mod package;
 mod replay;
 mod roslyn;

@@ -5,6 +5,7 @@ use clap::ValueEnum;
 use xshell::{Shell, cmd};
 
 use crate::cargo::{self, Profile};
+use crate::outcome::Outcome;
 use crate::{c_client, clients, editor, generate, package, roslyn, tools};
 
 #[derive(clap::Args)]
@@ -37,12 +38,6 @@ enum Part {
     Roslyn,
     /// An MCP client, Chromium and schema validators, on Node.js
     Clients,
-}
-
-pub(crate) enum Outcome {
-    Passed,
-    /// Why this machine could not run all of the part.
-    Skipped(String),
 }
 
 /// Goes on after a failure, so that one run tells of them all.
@@ -123,7 +118,7 @@ fn lint_workflows(sh: &Shell) -> Result<()> {
     let workflows = sh.read_dir(".github/workflows")?;
     cmd!(sh, "{actionlint} -shellcheck {shellcheck} ci/github-workflow.yml {workflows...}")
         .run()?;
-    let pre_commit = "rust-core/workspace/src/hook/pre_commit.sh";
+    let pre_commit = "rust-core/engine/src/hook/pre_commit.sh";
     Ok(cmd!(sh, "{shellcheck} .ci/run ci/github-action.sh tests/smoke.sh {pre_commit}").run()?)
 }
 

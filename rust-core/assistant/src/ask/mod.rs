@@ -13,7 +13,8 @@ mod wish;
 use std::path::Path;
 use std::time::Instant;
 
-use linesman_llm::{Budget, Choice, Client, Conversation, Fault, Profile, estimate_tokens};
+use linesman_llm::{Budget, Client, Conversation, Fault, estimate_tokens};
+use linesman_profile::{Choice, Profile};
 use linesman_review::on_workers;
 use linesman_schema::protocol::{Progress, ReviewRequest, UnsavedFile};
 use linesman_schema::{
@@ -24,7 +25,6 @@ use linesman_workspace::{RootKind, paths};
 
 use self::agent::{Agent, ProgressGuard};
 use self::batch::BatchTools;
-pub use self::batch::RunUnity;
 use self::snippet::Snippet;
 use self::subject::Subject;
 use self::wish::Wishes;
@@ -32,6 +32,8 @@ use crate::privacy::Privacy;
 use crate::prompt::{DATA_RULES, prompt_file};
 use crate::review::ModelReview;
 use crate::tools::{Tool, Tools};
+
+pub use self::batch::RunUnity;
 
 const REFUSAL: &str = "Sorry, I can only help with Unity and C# code. Ask about your project, name \
     a script, or paste a snippet or a stack trace.";

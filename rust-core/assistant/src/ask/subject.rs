@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use linesman_review::OpenProject;
 use linesman_schema::{AskRequest, Cancel, Error, ErrorCode, Result, decode};
-use linesman_workspace::{Root, RootKind, WorkingTree, paths, settings};
+use linesman_workspace::{Root, RootKind, WorkingTree, paths};
 
 use crate::code::Shown;
 use crate::privacy::Privacy;
@@ -78,7 +78,7 @@ impl<'a> Subject<'a> {
 
 fn policy_around(folder: &Path) -> Result<(PathBuf, Privacy)> {
     let root = Root::around(folder).path;
-    let privacy = Privacy::new(&root, &settings::load(&WorkingTree::new(&root))?.model)?;
+    let privacy = Privacy::new(&root, &linesman_settings::load(&WorkingTree::new(&root))?.model)?;
     Ok((root, privacy))
 }
 

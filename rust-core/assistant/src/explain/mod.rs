@@ -7,14 +7,15 @@ use std::path::Path;
 use std::time::Instant;
 
 use linesman_explain::Explained;
-use linesman_llm::{Budget, Choice, Client, Conversation, Format, Profile, estimate_tokens};
+use linesman_llm::{Budget, Client, Conversation, Format, estimate_tokens};
+use linesman_profile::{Choice, Profile};
 use linesman_review::{count, on_workers};
 use linesman_schema::protocol::Progress;
 use linesman_schema::{
     Cancel, Error, ErrorCode, ExplainRequest, Explanation, ModelPolicy, ModelStatus, Result,
     TraceStep,
 };
-use linesman_workspace::{Root, WorkingTree, paths, settings};
+use linesman_workspace::{Root, WorkingTree, paths};
 use serde::Deserialize;
 
 use self::briefing::{Briefing, Problem};
@@ -139,7 +140,7 @@ fn privacy_without_project(request: &ExplainRequest) -> Result<Privacy> {
     let around_file = Root::above(&paths::absolute(&request.directory.join(file))?);
     let here = paths::absolute(&request.directory.join("."))?;
     let root = around_file.unwrap_or_else(|| Root::around(&here)).path;
-    Privacy::new(&root, &settings::load(&WorkingTree::new(&root))?.model)
+    Privacy::new(&root, &linesman_settings::load(&WorkingTree::new(&root))?.model)
 }
 
 fn reply_format() -> Format {

@@ -1,20 +1,22 @@
 //! What can be told of a patch without Unity.
 
 use linesman_csharp::Builds;
-use linesman_explain::Survey;
+use linesman_explain::ProjectIndex;
 use linesman_review::edits::Patched;
 use linesman_review::{count, on_workers, parses_as_well};
 use linesman_schema::AttemptFailureKind::{EditsTests, NewFindings, NotFixed, Syntax};
 use linesman_schema::protocol::{ReviewRequest, UnsavedFile};
-use linesman_schema::{Change, Edit, Finding, LineIndex, Position, Report, Result, Severity};
+use linesman_schema::{Change, Edit, LineIndex, Position, Report, Result, Severity};
 use linesman_unity::builds;
 use linesman_workspace::parse_script;
 
 use super::clue::Clue;
 use super::goal::Aim;
 use super::patch::Patch;
-use super::record::{Record, Setback};
+use super::recheck::{findings_like, review};
+use super::record::Record;
 use super::risk::first_match;
+use super::setback::Setback;
 use super::{Judged, Setting, tokens};
 
 /// With these, a product's script can detect a test, or take away what makes it fail.
@@ -26,13 +28,13 @@ const SILENCERS: [&str; 3] = ["linesman-ignore", "warningdisable", "SuppressMess
 pub(super) fn statically(
     patch: &Patch,
     record: &Record,
-    survey: &Survey,
+    index: &ProjectIndex,
     setting: &Setting<'_>,
 ) -> Result<Judged<()>> {
     let files = || patch.files.iter();
     let tampering = files().filter(|_| !record.request.allow_test_edits).flat_map(tampering);
     let broken =
-        on_workers(|| Ok(files().flat_map(|it| syntax_errors(it, survey, setting)).collect()))?;
+        on_workers(|| Ok(files().flat_map(|it| syntax_errors(it, index, setting)).collect()))?;
     for (kind, message, clues) in [
         (EditsTests, "It tampers with how tests run.", tampering.collect::<Vec<_>>()),
         (Syntax, "It leaves a syntax error.", broken),
@@ -80,30 +82,16 @@ pub(super) fn statically(
 }
 
 /// For each edit, the Editor's builds that compile the place where it starts.
-pub(super) fn editor_builds<'a>(edits: &'a [Edit], survey: &Survey) -> Vec<(&'a Edit, Builds)> {
+pub(super) fn editor_builds<'a>(
+    edits: &'a [Edit],
+    index: &ProjectIndex,
+) -> Vec<(&'a Edit, Builds)> {
     let builds_of = |edit: &Edit| {
-        let script = survey.open().project.program().script(survey.file(&edit.path)?)?;
+        let script = index.open().project.program().script(index.file(&edit.path)?)?;
         let start = Position { line: edit.line, column: edit.column };
         Some(script.builds_at(LineIndex::new(script.text()).offset(start)?) & builds::EDITOR)
     };
     edits.iter().filter_map(|edit| Some((edit, builds_of(edit)?))).collect()
-}
-
-/// By the rules alone, with what the baseline accepts.
-pub(super) fn review(request: ReviewRequest, setting: &Setting<'_>) -> Result<Report> {
-    let request =
-        ReviewRequest { directory: setting.root.into(), include_accepted: true, ..request };
-    linesman_review::review(&request, setting.cancel, &|_| ())
-}
-
-/// Those of its rule in its file.
-pub(super) fn findings_like(
-    finding: &Finding,
-    unsaved: Vec<UnsavedFile>,
-    setting: &Setting<'_>,
-) -> Result<Vec<Finding>> {
-    let (paths, select) = (vec![finding.path.clone().into()], vec![finding.rule.clone()]);
-    Ok(review(ReviewRequest { paths, select, unsaved, ..Default::default() }, setting)?.findings)
 }
 
 fn tampering(patched: &Patched) -> Vec<Clue> {
@@ -123,8 +111,8 @@ fn silencing(patched: &Patched) -> Option<Clue> {
     Some(clue(patched, *line, "mend the code instead"))
 }
 
-fn syntax_errors(patched: &Patched, survey: &Survey, setting: &Setting<'_>) -> Vec<Clue> {
-    let (Patched { file, text }, layout) = (patched, survey.open().project.layout());
+fn syntax_errors(patched: &Patched, index: &ProjectIndex, setting: &Setting<'_>) -> Vec<Clue> {
+    let (Patched { file, text }, layout) = (patched, index.open().project.layout());
     let defines = &layout.assembly(layout.assembly_of(file.path())).defines;
     if parses_as_well(text, file.text(), defines, setting.cancel) {
         return Vec::new();

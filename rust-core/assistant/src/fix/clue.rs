@@ -64,3 +64,6 @@ impl Clue {
             || !self.spots.is_empty() && self.spots.iter().all(|(path, _)| privacy.may_send(path))
     }
 }
+
+/// Of errors, findings or tests.
+pub(super) const MAX_LISTED: usize = 12;

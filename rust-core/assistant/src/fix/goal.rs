@@ -1,19 +1,17 @@
 //! From a request's target to what must be achieved, and where to look.
 
-use linesman_explain::Survey;
+use linesman_explain::ProjectIndex;
 use linesman_review::on_workers;
 use linesman_schema::protocol::ReviewRequest;
 use linesman_schema::{
     Error, ErrorCode, ExplainRequest, Finding, FindingSource, FixRequest, FixTarget, NamedText,
     RelatedTest, Result,
 };
-use linesman_workspace::paths;
 use serde::{Deserialize, Serialize};
 
-use super::clue::{Clue, Spot};
-use super::patch::{Bar, bar};
-use super::wording::MAX_LISTED;
-use super::{Setting, check, sources};
+use super::clue::{Clue, MAX_LISTED, Spot};
+use super::editable::{Bar, bar, normal};
+use super::{Setting, recheck, sources};
 use crate::code::cut_short;
 use crate::review::reported_finding;
 
@@ -64,10 +62,10 @@ impl Goal {
     pub(super) fn find(
         request: &FixRequest,
         uses_unity: bool,
-        survey: &Survey,
+        index: &ProjectIndex,
         setting: &Setting<'_>,
     ) -> Result<Self> {
-        let editable = |path: &str| match bar(path, request.allow_test_edits, survey, setting) {
+        let editable = |path: &str| match bar(path, request.allow_test_edits, index, setting) {
             None => Ok(path.to_owned()),
             Some(Bar::Test) => Err(bad(format!("{path} holds tests, which a patch may not edit."))
                 .with_hint("Allow it with --allow-test-edits.")),
@@ -79,7 +77,7 @@ impl Goal {
             FixTarget::Finding { .. }
             | FixTarget::FindingAt { .. }
             | FixTarget::Fingerprint { .. } => {
-                let finding = Box::new(finding(&request.target, survey, setting)?);
+                let finding = Box::new(finding(&request.target, index, setting)?);
                 let clue = Clue::of_finding(&finding, &setting.privacy);
                 if clue.spots.iter().all(|(path, _)| editable(path).is_err()) {
                     editable(&finding.path)?;
@@ -93,13 +91,13 @@ impl Goal {
                     let limit = LONGEST_DESCRIPTION;
                     return Err(bad(format!("Describe the change in 1 to {limit} characters.")));
                 }
-                let spots = sources::mentions(&path, description, survey);
+                let spots = sources::mentions(&path, description, index);
                 (Aim::Change { path, description: description.to_owned() }, Vec::new(), spots)
             }
             FixTarget::Test { name, failure } => {
-                let test = test(name.trim(), survey)?;
+                let test = test(name.trim(), index)?;
                 let spot = (test.method.path.clone(), test.method.line);
-                let clues = failure.iter().map(|text| told_failure(text, survey)).collect();
+                let clues = failure.iter().map(|text| told_failure(text, index)).collect();
                 (Aim::Test(test), clues, vec![spot])
             }
             FixTarget::CompileErrors { .. } if uses_unity => (Aim::Compile, Vec::new(), Vec::new()),
@@ -110,7 +108,7 @@ impl Goal {
         let mut all: Vec<_> =
             clues.iter().flat_map(|it| &it.spots).chain(&spots).cloned().collect();
         if matches!(aim, Aim::Test(_)) {
-            all.extend(on_workers(|| Ok(sources::used_from(&all, survey)))?);
+            all.extend(on_workers(|| Ok(sources::used_from(&all, index)))?);
         }
         let scripts = all.into_iter().filter_map(|(path, _)| editable(&path).ok()).collect();
         Ok(Self { aim, clues, spots, scripts })
@@ -131,26 +129,26 @@ impl Goal {
     }
 }
 
-fn finding(target: &FixTarget, survey: &Survey, setting: &Setting<'_>) -> Result<Finding> {
+fn finding(target: &FixTarget, index: &ProjectIndex, setting: &Setting<'_>) -> Result<Finding> {
     let found = match target {
         FixTarget::Finding { finding } if !can_recheck(finding) => Some((**finding).clone()),
         FixTarget::Finding { finding } => {
-            let mut now = check::findings_like(finding, Vec::new(), setting)?.into_iter();
+            let mut now = recheck::findings_like(finding, Vec::new(), setting)?.into_iter();
             now.find(|it| it.fingerprint == finding.fingerprint)
         }
         FixTarget::FindingAt { path, line } => {
             let path = normal(path, setting);
             let request = ReviewRequest { paths: vec![path.clone().into()], ..Default::default() };
-            let mut found = check::review(request, setting)?.findings;
+            let mut found = recheck::review(request, setting)?.findings;
             found.retain(|it| it.path == path && (it.line..=it.end_line).contains(line));
             found.into_iter().min_by_key(|it| (it.line != *line, it.severity))
         }
         FixTarget::Fingerprint { fingerprint } => {
             let request = ReviewRequest { select: vec!["all".into()], ..Default::default() };
-            match reported_finding(&survey.open().root, fingerprint) {
+            match reported_finding(&index.open().root, fingerprint) {
                 Some(finding) => Some(finding),
                 None => {
-                    let mut found = check::review(request, setting)?.findings.into_iter();
+                    let mut found = recheck::review(request, setting)?.findings.into_iter();
                     found.find(|it| it.fingerprint == *fingerprint)
                 }
             }
@@ -169,8 +167,8 @@ fn can_recheck(finding: &Finding) -> bool {
 }
 
 /// By its full name, or by an ending that no other test has.
-fn test(name: &str, survey: &Survey) -> Result<TargetTest> {
-    let (tests, bare) = (survey.tests()?, without_arguments(name));
+fn test(name: &str, index: &ProjectIndex) -> Result<TargetTest> {
+    let (tests, bare) = (index.tests()?, without_arguments(name));
     let (fixture, _) = bare.rsplit_once('.').unwrap_or_default();
     let exact = tests.iter().find(|it| it.name == bare);
     let endings: Vec<_> =
@@ -207,10 +205,9 @@ fn without_arguments(name: &str) -> String {
     after_fixture.map_or_else(|| start.to_owned(), |method| format!("{start}.{method}"))
 }
 
-fn told_failure(text: &str, survey: &Survey) -> Clue {
+fn told_failure(text: &str, index: &ProjectIndex) -> Clue {
     let sources = linesman_reports::frames(text).filter_map(|frame| frame.source);
-    let spots =
-        sources.filter_map(|(path, line)| Some((survey.script_ending(&path)?.into(), line)));
+    let spots = sources.filter_map(|(path, line)| Some((index.script_ending(&path)?.into(), line)));
     Clue::new(text, spots)
 }
 
@@ -224,7 +221,7 @@ fn known_errors(log: Option<&str>, setting: &Setting<'_>) -> Result<Vec<Clue>> {
         read.compile_errors.iter().map(Clue::of_compile_error).collect()
     } else {
         let request = ReviewRequest { select: vec![SYNTAX_RULE.into()], ..Default::default() };
-        let found = check::review(request, setting)?.findings;
+        let found = recheck::review(request, setting)?.findings;
         found.iter().map(|it| Clue::of_finding(it, &setting.privacy)).collect()
     };
     if clues.is_empty() {
@@ -233,11 +230,6 @@ fn known_errors(log: Option<&str>, setting: &Setting<'_>) -> Result<Vec<Clue>> {
     }
     clues.truncate(MAX_LISTED);
     Ok(clues)
-}
-
-/// As the project's own lists spell it. The disk is not touched.
-pub(super) fn normal(path: &str, setting: &Setting<'_>) -> String {
-    paths::relative(setting.root, &paths::resolve(setting.root, &path.replace('\\', "/")))
 }
 
 fn bad(message: String) -> Error {

@@ -11,7 +11,7 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use linesman_explain::Survey;
+use linesman_explain::ProjectIndex;
 use linesman_llm::{Budget, Client, Fault};
 use linesman_review::{count, edits, on_workers};
 use linesman_schema::protocol::Progress;
@@ -20,13 +20,14 @@ use linesman_schema::{
     Result, RunOutcome,
 };
 
-use super::clue::Clue;
+use super::clue::{Clue, MAX_LISTED};
 use super::goal::Aim;
 use super::patch::{self, Reply};
 use super::proof::{self, Selection};
-use super::record::{Record, Setback, Stage};
+use super::record::{Record, Stage};
+use super::setback::Setback;
 use super::store::Store;
-use super::wording::{self, MAX_LISTED};
+use super::wording::{self};
 use super::{Judged, Next, Setting, check, prompt, risk};
 use crate::code::cut_short;
 
@@ -156,8 +157,8 @@ impl Machine<'_> {
 
     fn propose(&mut self) -> Result<Next> {
         let (setting, record) = (self.setting, &self.record);
-        let survey = &self.survey()?;
-        let conversation = &mut on_workers(|| prompt::conversation(record, survey, setting))?;
+        let index = &self.index()?;
+        let conversation = &mut on_workers(|| prompt::conversation(record, index, setting))?;
         let (config, token_budget) = (&setting.choice.config, setting.choice.token_budget);
         let model = &mut self.record.run.model;
         let budget =
@@ -192,10 +193,10 @@ impl Machine<'_> {
     }
 
     fn check(&mut self) -> Result<Judged<()>> {
-        let (setting, survey) = (self.setting, &self.survey()?);
+        let (setting, index) = (self.setting, &self.index()?);
         let allows_tests = self.record.request.allow_test_edits;
         let suggestions = &self.record.proposal().suggestions;
-        let patch = patch::locate(suggestions, allows_tests, survey, setting);
+        let patch = patch::locate(suggestions, allows_tests, index, setting);
         if let Ok(patch) = &patch {
             self.record.attempt().files = patch.files.iter().map(|it| it.file_diff()).collect();
             self.record.attempt().risks = patch.files.iter().flat_map(risk::risks).collect();
@@ -207,7 +208,7 @@ impl Machine<'_> {
             return Ok(Err(Setback::new(AttemptFailureKind::Repeated, message)));
         }
         match patch {
-            Ok(patch) => check::statically(&patch, &self.record, survey, setting),
+            Ok(patch) => check::statically(&patch, &self.record, index, setting),
             Err(setback) => Ok(Err(setback)),
         }
     }
@@ -269,8 +270,8 @@ impl Machine<'_> {
     }
 
     fn succeed(&mut self, mut state: FixState, mut summary: String) -> Result<Next> {
-        let (edits, survey) = (self.record.proposal().edits.clone(), &self.survey()?);
-        for (edit, builds) in on_workers(|| Ok(check::editor_builds(&edits, survey)))? {
+        let (edits, index) = (self.record.proposal().edits.clone(), &self.index()?);
+        for (edit, builds) in on_workers(|| Ok(check::editor_builds(&edits, index)))? {
             if builds != linesman_unity::builds::EDITOR && self.record.uses_unity {
                 self.record.note(wording::conditional(edit));
             }
@@ -300,11 +301,11 @@ impl Machine<'_> {
     }
 
     fn selection(&self, scripts: &[String]) -> Result<Selection> {
-        Selection::of(scripts, &self.record.goal.aim, &self.survey()?, self.setting.cancel)
+        Selection::of(scripts, &self.record.goal.aim, &self.index()?, self.setting.cancel)
     }
 
     /// Taken afresh, since the user may be working on the project.
-    fn survey(&self) -> Result<Survey> {
-        Survey::of(self.setting.root, self.setting.cancel)
+    fn index(&self) -> Result<ProjectIndex> {
+        ProjectIndex::of(self.setting.root, self.setting.cancel)
     }
 }

@@ -3,13 +3,17 @@
 
 mod check;
 mod clue;
+mod editable;
 mod goal;
 mod machine;
 mod patch;
 mod prompt;
 mod proof;
+mod recheck;
 mod record;
 mod risk;
+mod scratch;
+mod setback;
 mod sources;
 mod store;
 mod tokens;
@@ -18,19 +22,20 @@ mod wording;
 use std::ffi::OsString;
 use std::path::Path;
 
-use linesman_explain::Survey;
-use linesman_llm::{Choice, Profile};
+use linesman_explain::ProjectIndex;
+use linesman_profile::{Choice, Profile};
 use linesman_runner::{EditorSearch, project_root};
 use linesman_schema::protocol::Progress;
 use linesman_schema::{
     Cancel, Error, ErrorCode, FixDecision, FixRequest, FixRun, FixState, LatestFix, Result,
     SCHEMA_VERSION,
 };
-use linesman_workspace::{Scratch, WorkingTree, settings};
+use linesman_workspace::WorkingTree;
 
 use self::goal::Goal;
 use self::machine::Machine;
 use self::record::{Record, Stage};
+pub use self::scratch::Scratch;
 use self::store::Store;
 use crate::privacy::Privacy;
 
@@ -65,8 +70,8 @@ impl Fixer<'_> {
                 found => found.map(|_| None)?,
             },
         };
-        let survey = &Survey::of(root, self.cancel)?;
-        let goal = Goal::find(&request, without_unity.is_none(), survey, setting)?;
+        let index = &ProjectIndex::of(root, self.cancel)?;
+        let goal = Goal::find(&request, without_unity.is_none(), index, setting)?;
         let record = Record::new(root, request, goal, without_unity);
         Machine { record, setting, store, progress: self.progress }.run()
     }
@@ -94,7 +99,7 @@ impl Fixer<'_> {
                     "See `linesman model set --help`. `linesman review --fix` needs no model.",
                 )
         })?;
-        let privacy = Privacy::new(root, &settings::load(&WorkingTree::new(root))?.model)?;
+        let privacy = Privacy::new(root, &linesman_settings::load(&WorkingTree::new(root))?.model)?;
         privacy.check_model(choice.config.is_local())?;
         let copy = scratch.folder().display().to_string();
         let sandbox = self.profile.sandbox()?.into_iter();

@@ -3,17 +3,16 @@
 
 use std::collections::BTreeMap;
 
-use linesman_explain::Survey;
+use linesman_explain::ProjectIndex;
 use linesman_llm::Format;
 use linesman_review::edits::{self, Patched};
 use linesman_schema::AttemptFailureKind::{EditsTests, ForbiddenPath, InvalidReply};
-use linesman_schema::{ContentHash, Edit, FrameOwner};
-use linesman_workspace::paths;
+use linesman_schema::{ContentHash, Edit};
 use serde::{Deserialize, Serialize};
 
 use super::clue::Clue;
-use super::goal::normal;
-use super::record::Setback;
+use super::editable::{Bar, bar, normal};
+use super::setback::Setback;
 use super::{Judged, Setting, tokens};
 use crate::code::{Shown, shortened};
 use crate::review::ground::edit_at;
@@ -63,36 +62,11 @@ impl Patch {
     }
 }
 
-/// Why a patch may not touch a file.
-pub(super) enum Bar {
-    /// It is outside the project, no script, someone else's, or never sent.
-    Foreign,
-    Test,
-}
-
-pub(super) fn bar(
-    path: &str,
-    allows_tests: bool,
-    survey: &Survey,
-    setting: &Setting<'_>,
-) -> Option<Bar> {
-    let owner = survey.owner(path).filter(|it| *it != FrameOwner::Library);
-    if owner.is_none() || paths::is_outside_root(path) || !setting.privacy.may_send(path) {
-        return Some(Bar::Foreign);
-    }
-    let real = setting.privacy.real_path(path);
-    if paths::is_outside_root(&real) {
-        return Some(Bar::Foreign);
-    }
-    let is_test = [owner, survey.owner(&real)].contains(&Some(FrameOwner::Test));
-    (is_test && !allows_tests).then_some(Bar::Test)
-}
-
 /// One edit that is refused, or does not fit, refuses them all.
 pub(super) fn locate(
     suggestions: &[Suggestion],
     allows_tests: bool,
-    survey: &Survey,
+    index: &ProjectIndex,
     setting: &Setting<'_>,
 ) -> Judged<Patch> {
     if !(1..=MAX_EDITS).contains(&suggestions.len()) {
@@ -101,7 +75,7 @@ pub(super) fn locate(
     let mut by_script = BTreeMap::<_, Vec<_>>::new();
     for suggestion in suggestions {
         let (path, named) = (normal(&suggestion.path, setting), shortened(&suggestion.path));
-        match bar(&path, allows_tests, survey, setting) {
+        match bar(&path, allows_tests, index, setting) {
             None => by_script.entry(path).or_default().push(suggestion),
             Some(Bar::Test) => {
                 let message = format!("It edits {named}, and tests may not be changed.");
@@ -116,7 +90,7 @@ pub(super) fn locate(
 
     let (mut edits, mut misfits) = (Vec::new(), Vec::new());
     for (path, suggestions) in by_script {
-        let text = survey.text(&path).unwrap_or_default();
+        let text = index.text(&path).unwrap_or_default();
         let shown = Shown::new(&path, text);
         for Suggestion { line, old, new, .. } in suggestions {
             let problem = match quote::locate(&shown, *line, old)

@@ -1,7 +1,7 @@
 //! What the model is told for an attempt. It is built afresh from the record each time, so that a
 //! fix can go on in another process.
 
-use linesman_explain::Survey;
+use linesman_explain::ProjectIndex;
 use linesman_llm::Conversation;
 use linesman_schema::{Error, ErrorCode, Result};
 use serde_json::json;
@@ -22,7 +22,7 @@ const OVERHEAD_BYTES: usize = 1_500;
 
 pub(super) fn conversation(
     record: &Record,
-    survey: &Survey,
+    index: &ProjectIndex,
     setting: &Setting<'_>,
 ) -> Result<Conversation> {
     let (config, privacy) = (&setting.choice.config, &setting.privacy);
@@ -36,7 +36,7 @@ pub(super) fn conversation(
     let language = setting.choice.language.as_deref().unwrap_or("English");
     let system =
         format!("{}\n{tests}\n\n{DATA_RULES}\nWrite in {language}.", prompt_file!("fix.v1"));
-    let version = survey.open().project.layout().stated_version();
+    let version = index.open().project.layout().stated_version();
     let version = version.map(|it| format!("Unity version: {it}\n")).unwrap_or_default();
     let (task, history) = (task(record, privacy), history(record, privacy, room / 3));
 
@@ -49,7 +49,7 @@ pub(super) fn conversation(
     let mut seen = std::collections::HashSet::new();
     spots.retain(|spot| seen.insert(spot.clone()));
     let room = room.saturating_sub(system.len() + task.len() + history.len() + OVERHEAD_BYTES);
-    let source = sources::excerpts(&spots, survey, privacy, room);
+    let source = sources::excerpts(&spots, index, privacy, room);
     if source.is_empty() {
         let message = "None of the code at fault can be shown to the model.";
         return Err(Error::new(ErrorCode::BadRequest, message).with_hint(

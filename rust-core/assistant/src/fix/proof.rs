@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use linesman_explain::Survey;
+use linesman_explain::ProjectIndex;
 use linesman_review::count;
 use linesman_runner::Runner;
 use linesman_schema::{
@@ -12,10 +12,9 @@ use linesman_schema::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::clue::Clue;
+use super::clue::{Clue, MAX_LISTED};
 use super::goal::{Aim, TargetTest};
-use super::record::Setback;
-use super::wording::MAX_LISTED;
+use super::setback::Setback;
 use super::{Judged, Setting};
 
 /// The assemblies that hold a related test, by whether they run in EditMode. They are run whole,
@@ -27,10 +26,10 @@ impl Selection {
     pub(super) fn of(
         scripts: &[String],
         aim: &Aim,
-        survey: &Survey,
+        index: &ProjectIndex,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let mut tests = survey.related_tests(scripts, cancel)?.tests;
+        let mut tests = index.related_tests(scripts, cancel)?.tests;
         if let Aim::Test(target) = aim {
             tests.push(target.method.clone());
         }

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use linesman_schema::{
-    AttemptFailure, AttemptFailureKind, ContentHash, Edit, Error, ErrorCode, FixAttempt,
-    FixDecision, FixQuestion, FixRequest, FixRun, FixState, FixStep, FixStepKind, FixStepStatus,
-    ModelReport, Result, SCHEMA_VERSION,
+    AttemptFailureKind, ContentHash, Edit, Error, ErrorCode, FixAttempt, FixDecision, FixQuestion,
+    FixRequest, FixRun, FixState, FixStep, FixStepKind, FixStepStatus, ModelReport, Result,
+    SCHEMA_VERSION,
 };
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,8 @@ use super::clue::Clue;
 use super::goal::Goal;
 use super::patch::Suggestion;
 use super::proof::Results;
-use super::wording::{self, MAX_LISTED};
+use super::setback::Setback;
+use super::wording::{self};
 
 const MAX_ATTEMPTS: u32 = 5;
 const MAX_TEST_RUNS: u32 = 3;
@@ -80,34 +81,6 @@ pub(super) struct Proposal {
     pub clues: Vec<Clue>,
 }
 
-/// A failed attempt. Its message goes to the model as it is, so only its clues may quote the project.
-pub(super) struct Setback {
-    pub failure: AttemptFailure,
-    clues: Vec<Clue>,
-}
-
-impl Setback {
-    pub(super) fn new(kind: AttemptFailureKind, message: impl Into<String>) -> Box<Self> {
-        Self::with_clues(kind, message, [])
-    }
-
-    pub(super) fn with_clues(
-        kind: AttemptFailureKind,
-        message: impl Into<String>,
-        clues: impl IntoIterator<Item = Clue>,
-    ) -> Box<Self> {
-        let clues: Vec<_> = clues.into_iter().take(MAX_LISTED).collect();
-        let failure = AttemptFailure {
-            kind,
-            message: message.into(),
-            details: clues.iter().map(|clue| clue.text.clone()).collect(),
-            compile_errors: Vec::new(),
-            counts: None,
-        };
-        Box::new(Self { failure, clues })
-    }
-}
-
 impl Record {
     /// `without_unity` says why Unity is not run.
     pub(super) fn new(
@@ -165,7 +138,7 @@ impl Record {
         let (status, detail) = (FixStepStatus::Running, String::new());
         let step = self.stage.step().map(|kind| FixStep { kind, status, detail, ms: 0 });
         self.steps().extend(step);
-        self.run.summary = wording::doing(self);
+        self.run.summary = doing(self);
     }
 
     /// Takes back what `begin` did, for a stage that never ended.
@@ -320,5 +293,26 @@ impl Record {
 
     fn steps(&mut self) -> &mut Vec<FixStep> {
         self.run.attempts.last_mut().map_or(&mut self.run.preparation, |it| &mut it.steps)
+    }
+}
+
+fn doing(record: &Record) -> String {
+    let doing = match (record.stage, &record.cost) {
+        (Stage::Estimate, _) => "Looking for the scratch copy",
+        // Nobody has been asked, so this is where the cost is told.
+        (Stage::Copy, Some(cost)) if record.request.yes => cost,
+        (Stage::Copy, _) => "Copying the project",
+        (Stage::CompileOriginal, _) => "Importing and compiling the copy",
+        (Stage::TestOriginal, _) => "Running the related tests without a patch",
+        (Stage::Propose, _) => "asking the model",
+        (Stage::Check, _) => "checking the patch",
+        (Stage::Approve, _) => "weighing its risks",
+        (Stage::Compile, _) if record.uses_unity => "compiling",
+        (Stage::Compile, _) => "finishing without Unity",
+        (Stage::Test, _) => "running the related tests",
+    };
+    match record.run.attempts.len() {
+        0 => doing.to_owned(),
+        number => format!("Attempt {number}: {doing}"),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use linesman_csharp::{Kind, Node, Semantics, Symbol};
-use linesman_explain::Survey;
+use linesman_explain::ProjectIndex;
 use linesman_schema::{FrameOwner, LineIndex};
 
 use super::clue::Spot;
@@ -19,8 +19,8 @@ const MAX_USED: usize = 24;
 const NEAREST_USED: usize = 6;
 
 /// The top of a script, and where it first has each of the longer words of a description.
-pub(super) fn mentions(path: &str, description: &str, survey: &Survey) -> Vec<Spot> {
-    let text = survey.text(path).unwrap_or_default();
+pub(super) fn mentions(path: &str, description: &str, index: &ProjectIndex) -> Vec<Spot> {
+    let text = index.text(path).unwrap_or_default();
     let words = description.split(|it| !is_in_word(it)).filter(|word| word.len() > 3);
     let lines = words.filter_map(|word| {
         text.lines().position(|line| line.split(|it| !is_in_word(it)).any(|it| it == word))
@@ -30,11 +30,11 @@ pub(super) fn mentions(path: &str, description: &str, survey: &Survey) -> Vec<Sp
 }
 
 /// The declarations in the project's own scripts that the code near the `spots` uses.
-pub(super) fn used_from(spots: &[Spot], survey: &Survey) -> Vec<Spot> {
-    let program = survey.open().project.program();
+pub(super) fn used_from(spots: &[Spot], index: &ProjectIndex) -> Vec<Spot> {
+    let program = index.open().project.program();
     let (semantics, mut seen, mut used) = (Semantics::new(program), HashSet::new(), Vec::new());
     for (path, line) in spots {
-        let Some((file, text)) = survey.file(path).zip(survey.text(path)) else { continue };
+        let Some((file, text)) = index.file(path).zip(index.text(path)) else { continue };
         let lines = LineIndex::new(text);
         let distance = |node: &Node<'_>| lines.line_of(node.span().start).abs_diff(*line);
         let names = program.roots(file).flat_map(Node::descendants);
@@ -53,7 +53,7 @@ pub(super) fn used_from(spots: &[Spot], survey: &Survey) -> Vec<Spot> {
                 continue;
             };
             let path = &program.file(declaration.file()).path;
-            if survey.owner(path) != Some(FrameOwner::Library) {
+            if index.owner(path) != Some(FrameOwner::Library) {
                 let line =
                     LineIndex::new(declaration.script().text()).line_of(declaration.span().start);
                 used.push((path.clone(), line));
@@ -67,11 +67,11 @@ pub(super) fn used_from(spots: &[Spot], survey: &Survey) -> Vec<Spot> {
 /// `room` is in bytes. Empty if nothing fits or may be sent.
 pub(super) fn excerpts(
     spots: &[Spot],
-    survey: &Survey,
+    index: &ProjectIndex,
     privacy: &Privacy,
     mut room: usize,
 ) -> String {
-    let used = &used_from(spots, survey)[..];
+    let used = &used_from(spots, index)[..];
     // A script's first lines say what is imported.
     let tops: Vec<_> = spots.iter().map(|(path, _)| (path.clone(), 1)).collect();
     let rounds = [
@@ -86,8 +86,8 @@ pub(super) fn excerpts(
     let mut scripts = BTreeMap::new();
     for (spots, reach) in rounds {
         for (path, line) in spots {
-            let is_own = survey.owner(path).is_some_and(|it| it != FrameOwner::Library);
-            let Some(text) = survey.text(path).filter(|_| is_own && privacy.may_send(path)) else {
+            let is_own = index.owner(path).is_some_and(|it| it != FrameOwner::Library);
+            let Some(text) = index.text(path).filter(|_| is_own && privacy.may_send(path)) else {
                 continue;
             };
             let new = || (Shown::new(path, text), BTreeSet::new());
@@ -133,10 +133,10 @@ mod tests {
             ("Assets/Key.cs", "class Key { public void Turn() {} }"),
             ("Assets/Other.cs", "class Other {}"),
         ]);
-        let survey = Survey::of(&tree.at(""), &Cancel::default()).unwrap();
+        let index = ProjectIndex::of(&tree.at(""), &Cancel::default()).unwrap();
         let privacy = Privacy::new(&tree.at(""), &ModelPolicy::default()).unwrap();
-        let spots = mentions("Assets/Door.cs", "make Open private", &survey);
-        let text = excerpts(&spots, &survey, &privacy, 3000);
+        let spots = mentions("Assets/Door.cs", "make Open private", &index);
+        let text = excerpts(&spots, &index, &privacy, 3000);
         for part in ["1| using System;", "...\n", "2003| void Open", "1| class Key"] {
             assert!(text.contains(part), "{part} in {text}");
         }

@@ -7,9 +7,10 @@ use std::thread;
 use std::time::Duration;
 
 use linesman_schema::{Error, ErrorCode, Result};
-use linesman_workspace::{Scratch, staging, unreadable, unwritable};
+use linesman_workspace::{staging, unreadable, unwritable};
 
 use super::record::Record;
+use super::scratch::Scratch;
 
 const RECORD: &str = "fix.json";
 const LOCK: &str = "fix.lock";

@@ -4,11 +4,7 @@ use linesman_review::count;
 use linesman_schema::{CopyCost, Edit, TestCounts};
 
 use super::goal::{Aim, Goal};
-use super::record::{Record, Stage};
 use crate::review::ground::sentence;
-
-/// Of errors, findings or tests.
-pub(super) const MAX_LISTED: usize = 12;
 
 pub(super) const NO_RELATED_TEST: &str = "no test reaches these scripts";
 pub(super) const UNVERIFIED: &str = "The patch was only checked statically: it parses and adds no \
@@ -19,27 +15,6 @@ pub(super) const DOES_NOT_COMPILE: &str = "The project does not compile as it is
     be tested. Fix its compile errors first.";
 pub(super) const SCRIPTS_CHANGED: &str = "Scripts were edited while the fix ran, so a difference in \
     the tests may not be the patch's doing.";
-
-pub(super) fn doing(record: &Record) -> String {
-    let doing = match (record.stage, &record.cost) {
-        (Stage::Estimate, _) => "Looking for the scratch copy",
-        // Nobody has been asked, so this is where the cost is told.
-        (Stage::Copy, Some(cost)) if record.request.yes => cost,
-        (Stage::Copy, _) => "Copying the project",
-        (Stage::CompileOriginal, _) => "Importing and compiling the copy",
-        (Stage::TestOriginal, _) => "Running the related tests without a patch",
-        (Stage::Propose, _) => "asking the model",
-        (Stage::Check, _) => "checking the patch",
-        (Stage::Approve, _) => "weighing its risks",
-        (Stage::Compile, _) if record.uses_unity => "compiling",
-        (Stage::Compile, _) => "finishing without Unity",
-        (Stage::Test, _) => "running the related tests",
-    };
-    match record.run.attempts.len() {
-        0 => doing.to_owned(),
-        number => format!("Attempt {number}: {doing}"),
-    }
-}
 
 pub(super) fn cost(
     CopyCost { folder, files, bytes, library_bytes, import_minutes }: &CopyCost,

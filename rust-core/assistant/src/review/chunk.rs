@@ -8,7 +8,7 @@ use linesman_llm::estimate_tokens;
 use linesman_review::Assignment;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::recall::Recall;
+use super::member_cache::MemberCache;
 use crate::code::Shown;
 
 type Lines = RangeInclusive<u32>;
@@ -38,12 +38,12 @@ impl<'a> Chunk<'a> {
         (assignment, file): (&'a Assignment, FileId),
         (new, old): (&Shown, Option<&Shown>),
         max_tokens: u64,
-        recall: &mut Recall<'_>,
+        member_cache: &mut MemberCache<'_>,
     ) -> Vec<Self> {
         let hunks = old.map(|old| hunks(old, new));
         let is_wanted = |member: &Lines| {
             hunks.as_ref().is_none_or(|all| all.iter().any(|hunk| overlap(&hunk.lines, member)))
-                && !recall.take_over(new, member)
+                && !member_cache.take_over(new, member)
         };
         let mut chunks: Vec<Self> = Vec::new();
         for member in pieces(program, file, new).into_iter().filter(is_wanted) {

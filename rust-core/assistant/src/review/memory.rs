@@ -7,7 +7,7 @@ use linesman_schema::{
     Error, ErrorCode, Feedback, Finding, Memory, ModelKind, Reaction, RememberedKind, Result,
     SCHEMA_VERSION,
 };
-use linesman_workspace::settings::finding_id;
+use linesman_settings::finding_id;
 use linesman_workspace::{Root, Store};
 
 const STORE: &str = "feedback";

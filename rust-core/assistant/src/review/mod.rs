@@ -7,11 +7,11 @@ mod context;
 pub(crate) mod ground;
 mod lookup;
 mod machine;
+mod member_cache;
 mod memory;
 mod merge;
 mod plan;
 pub(crate) mod quote;
-mod recall;
 pub(crate) mod reply;
 mod stage;
 
@@ -19,7 +19,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Instant;
 
-use linesman_llm::{Budget, Choice, Client};
+use linesman_llm::{Budget, Client};
+use linesman_profile::Choice;
 use linesman_review::{Advice, Brief, count, review_with};
 use linesman_schema::protocol::{Progress, ReviewRequest};
 use linesman_schema::{
@@ -32,11 +33,12 @@ use self::asker::Asker;
 use self::chunk::Chunk;
 use self::ground::Ground;
 use self::machine::ChunkOutcome;
-pub use self::memory::{remember, reported_finding};
 use self::plan::Plan;
-pub use self::recall::ReviewedMembers;
 use crate::code::Code;
 use crate::tools::Tools;
+
+pub use self::member_cache::ReviewedMembers;
+pub use self::memory::{remember, reported_finding};
 
 /// The name of the reply cache's store.
 const REPLIES: &str = "replies";
@@ -165,8 +167,9 @@ impl ModelReview {
         let outcomes =
             plan.each_chunk("Asking the model", |code, chunk| review_chunk(&plan, code, chunk))?;
 
-        let (mut findings, mut gaps) = (plan.recall.findings.clone(), BTreeMap::<_, Vec<_>>::new());
-        self.reviewed.lock().extend(plan.recall.members.clone());
+        let (mut findings, mut gaps) =
+            (plan.member_cache.findings.clone(), BTreeMap::<_, Vec<_>>::new());
+        self.reviewed.lock().extend(plan.member_cache.members.clone());
         for (chunk, outcome) in plan.chunks.iter().zip(outcomes) {
             let failed = |reason| ChunkOutcome { gaps: vec![reason], ..ChunkOutcome::default() };
             let outcome = outcome.unwrap_or_else(failed);
@@ -174,7 +177,7 @@ impl ModelReview {
             self.chunks_read.fetch_add(outcome.was_read.into(), Ordering::Relaxed);
             self.chunks_with_gaps.fetch_add((!outcome.gaps.is_empty()).into(), Ordering::Relaxed);
             if outcome.gaps.is_empty() {
-                self.reviewed.lock().extend(plan.recall.record(chunk, &outcome.findings));
+                self.reviewed.lock().extend(plan.member_cache.record(chunk, &outcome.findings));
             }
             for gap in outcome.gaps {
                 gaps.entry((&chunk.assignment.path, gap)).or_default().push(chunk.extent());

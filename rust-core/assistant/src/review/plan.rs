@@ -14,7 +14,7 @@ use linesman_workspace::Store;
 use super::asker::Question;
 use super::chunk::Chunk;
 use super::context::{Background, Shares};
-use super::recall::Recall;
+use super::member_cache::MemberCache;
 use super::reply::claims_format;
 use super::stage::{self, Reviewer};
 use super::{ModelReview, memory};
@@ -27,7 +27,7 @@ pub(super) struct Plan<'a> {
     pub brief: &'a Brief<'a>,
     pub privacy: Privacy,
     pub chunks: Vec<Chunk<'a>>,
-    pub recall: Recall<'a>,
+    pub member_cache: MemberCache<'a>,
     /// The reply cache.
     pub store: Option<Store>,
     background: Background,
@@ -66,19 +66,29 @@ impl<'a> Plan<'a> {
         );
         let files = ShownFiles::default();
         let reviewer = format!("{} {:?}", config.model, brief.request.model);
-        let mut recall = Recall::new(&review.earlier, reviewer);
+        let mut member_cache = MemberCache::new(&review.earlier, reviewer);
         let chunks = chunks(
             brief,
             &Code::new(&open.project, &privacy).sharing(&files),
             shares,
-            &mut recall,
+            &mut member_cache,
             notes,
         )?;
         let store = (!brief.request.no_cache)
             .then(|| Store::open(&open.root, super::REPLIES).ok())
             .flatten();
         store.iter().for_each(Store::expire);
-        Ok(Some(Self { review, brief, privacy, chunks, recall, store, background, shares, files }))
+        Ok(Some(Self {
+            review,
+            brief,
+            privacy,
+            chunks,
+            member_cache,
+            store,
+            background,
+            shares,
+            files,
+        }))
     }
 
     pub(super) fn is_deep(&self) -> bool {
@@ -161,7 +171,7 @@ fn chunks<'a>(
     brief: &'a Brief<'a>,
     code: &Code<'_>,
     shares: Shares,
-    recall: &mut Recall<'_>,
+    member_cache: &mut MemberCache<'_>,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Chunk<'a>>> {
     let program = brief.open.project.program();
@@ -182,7 +192,7 @@ fn chunks<'a>(
                 (assignment, file),
                 (&new, old.as_ref()),
                 shares.code,
-                recall,
+                member_cache,
             ));
         }
     }

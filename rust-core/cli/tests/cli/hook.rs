@@ -94,7 +94,7 @@ fn the_pre_commit_framework_has_a_range_or_all_files_reviewed() {
     game.git(&["config", "linesman.cli", env!("CARGO_BIN_EXE_linesman")]);
     let run = |from: &str, files: &[&str]| {
         let mut script = game.isolated("sh");
-        script.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../workspace/src/hook/pre_commit.sh"));
+        script.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../engine/src/hook/pre_commit.sh"));
         script.args(files).envs([("PRE_COMMIT_FROM_REF", from), ("PRE_COMMIT_TO_REF", "HEAD")]);
         Run::of(script).code
     };

@@ -6,8 +6,8 @@ use once_cell::sync::Lazy;
 use tree_sitter::{Language, Tree, TreeCursor};
 
 use super::kind::{Kind, Operator, Role};
+use super::limits::Refusal;
 use super::node::{NO_PARENT, RawNode};
-use super::parse::Refusal;
 use super::tokens::is_reserved;
 use crate::Modifiers;
 

@@ -8,6 +8,7 @@ mod conditions;
 mod highlight;
 mod kind;
 mod lexer;
+mod limits;
 mod lower;
 mod mistakes;
 mod navigate;
@@ -25,9 +26,9 @@ pub mod view;
 pub use conditions::{Guard, GuardKind, NullTest};
 pub use highlight::highlight;
 pub use kind::{Kind, Operator, Role};
+pub use limits::{Limits, Refusal};
 pub use mistakes::Mistake;
 pub use node::{FileId, Node, NodeId};
-pub use parse::{Limits, Refusal};
 pub use script::{LazyScript, Script};
 
 pub(crate) use lexer::is_word_character;

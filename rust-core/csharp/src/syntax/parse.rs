@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use linesman_schema::{Cancel, Span};
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
@@ -11,6 +11,7 @@ use super::brackets::mend_stray_brace;
 use super::casts::{blank_misread_casts, restore_parentheses};
 use super::chains::MOST_JOINED_DOTS;
 use super::code::Code;
+use super::limits::{Limits, Refusal};
 use super::lower::{LANGUAGE, Lowering};
 use super::node::RawNode;
 use super::preprocess::Trivia;
@@ -18,33 +19,6 @@ use super::recovery::mend_declarations;
 use super::respell::{bind_conditional_indices, respell};
 use super::script::{Configuration, Head, Script};
 use crate::Defines;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Limits {
-    pub max_bytes: usize,
-    pub max_depth: usize,
-    /// For all the configurations of one script together.
-    pub time: Duration,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { max_bytes: 1024 * 1024, max_depth: 1000, time: Duration::from_secs(5) }
-    }
-}
-
-/// Why a script has no tree.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
-    #[error("it is {} KB, over the limit of {} KB", .bytes.div_ceil(1024), .limit / 1024)]
-    TooLarge { bytes: usize, limit: usize },
-    #[error("its code nests more than {limit} levels deep")]
-    TooDeep { limit: usize },
-    #[error("parsing it took more than {} s", .limit.as_secs_f32())]
-    TooSlow { limit: Duration },
-    #[error("the review was cancelled")]
-    Cancelled,
-}
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new({

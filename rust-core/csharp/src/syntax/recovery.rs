@@ -4,7 +4,7 @@
 use linesman_schema::Span;
 
 use super::lexer::{Lexeme, Lexer};
-use super::parse::Refusal;
+use super::limits::Refusal;
 
 const CONTAINERS: [&str; 6] = ["namespace", "class", "struct", "interface", "record", "enum"];
 const TRIAL_CLASS: &str = "class C{";

@@ -6,7 +6,7 @@ mod sandbox;
 use linesman_assistant::digest::Digest;
 use linesman_assistant::explain::explain;
 use linesman_assistant::tools::{Tool, Tools};
-use linesman_llm::Profile;
+use linesman_profile::Profile;
 use linesman_review::{OpenProject, on_workers};
 use linesman_runner::run_name;
 use linesman_schema::agent::{AgentRequest, AgentTask, ArchivedRun, ArchivedRuns, RunDigest};

@@ -6,7 +6,7 @@ use linesman_assistant::privacy::Privacy;
 use linesman_assistant::tools::Bounds;
 use linesman_schema::protocol::ReviewRequest;
 use linesman_schema::{AllowedModels, Cancel, Error, ErrorCode, Result};
-use linesman_workspace::{Root, WorkingTree, paths, settings, settings_root};
+use linesman_workspace::{Root, WorkingTree, paths, settings_root};
 
 pub(super) struct Sandbox {
     /// Where the agent works, which may be above or below the root.
@@ -26,7 +26,7 @@ impl Sandbox {
             return Err(Error::new(ErrorCode::NotFound, message).with_hint(hint));
         }
         let root = Root::around(&settings_root(&folder, cancel)?);
-        let policy = settings::load(&WorkingTree::new(&root.path))?.model;
+        let policy = linesman_settings::load(&WorkingTree::new(&root.path))?.model;
         let privacy = Privacy::new(&root.path, &policy)?;
         privacy.check_allowed(is_local).map_err(|error| match policy.allow {
             AllowedModels::Local => error.with_hint(

@@ -9,7 +9,7 @@ use std::path::Path;
 use linesman_schema::{Finding, Report, ReviewedText, RuleInfo};
 use serde_json::{Value, json};
 
-use crate::inert::is_terminal_command;
+use crate::escape::is_terminal_command;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = concat!(include_str!("page.css"), include_str!("findings.css"));
@@ -20,13 +20,13 @@ pub fn review(report: &Report, catalog: &[RuleInfo]) -> String {
     // The data goes in last, so that nothing in it is taken for a slot.
     PAGE.replacen("/* page.css */", STYLE, 1).replacen("/* page.js */", SCRIPT, 1).replacen(
         "\"review\": null",
-        &format!("\"review\": {}", inert(&data(report, catalog))),
+        &format!("\"review\": {}", escaped(&data(report, catalog))),
         1,
     )
 }
 
 /// JSON that can neither close its element nor give a terminal or a CI runner a command.
-fn inert(data: &Value) -> String {
+fn escaped(data: &Value) -> String {
     let mut json = String::new();
     for character in data.to_string().chars() {
         if matches!(character, '<' | '#') || is_terminal_command(character) {

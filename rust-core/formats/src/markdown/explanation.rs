@@ -3,7 +3,7 @@
 use linesman_schema::{Cause, CompileError, Explanation, ModelAdvice, RunOutcome, Snippet};
 
 use super::{Page, sentences};
-use crate::inert::{block, code, prose};
+use crate::escape::{block, code, prose};
 
 const NAMED_TESTS: usize = 3;
 const MESSAGE_LINES: usize = 6;

@@ -1,4 +1,4 @@
-//! Results as Markdown for GitHub and GitLab. All text that is not ours goes through [`inert`].
+//! Results as Markdown for GitHub and GitLab. All text that is not ours goes through [`escape`].
 
 mod explanation;
 mod review;
@@ -7,7 +7,7 @@ use linesman_schema::{Explanation, Report};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 pub use self::review::problems;
-use crate::{RepositoryPaths, inert};
+use crate::{RepositoryPaths, escape};
 
 const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-');
 
@@ -77,8 +77,8 @@ impl<'a> Page<'a> {
     fn place(&self, path: &str, line: u32) -> String {
         let path = self.paths.of(path);
         let (label, anchor) = match line {
-            0 => (inert::code(&path), String::new()),
-            _ => (inert::code(&format!("{path}:{line}")), format!("#L{line}")),
+            0 => (escape::code(&path), String::new()),
+            _ => (escape::code(&format!("{path}:{line}")), format!("#L{line}")),
         };
         let is_tracked = !path.starts_with("../")
             && !std::path::Path::new(&path).is_absolute()
@@ -94,6 +94,6 @@ impl<'a> Page<'a> {
 
 /// The texts that are not empty, as one line.
 fn sentences<'t>(texts: impl IntoIterator<Item = &'t String>) -> String {
-    let texts = texts.into_iter().map(|text| inert::prose(text));
+    let texts = texts.into_iter().map(|text| escape::prose(text));
     texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
 }

@@ -4,7 +4,7 @@ use linesman_schema::count;
 use linesman_schema::{Finding, FindingSource, ModelStatus, Report, Severity, Verdict};
 
 use super::{Page, sentences};
-use crate::inert::{code, prose};
+use crate::escape::{code, prose};
 
 const MAX_EVIDENCE: usize = 5;
 

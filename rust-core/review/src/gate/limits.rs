@@ -7,9 +7,9 @@ use linesman_schema::{
     Category, ChangeSummary, ChangedFile, FileStatus, GateNote, JudgedFinding, ModelKind, Result,
     Settings, Severity,
 };
-use linesman_workspace::LineCoverage;
-use linesman_workspace::settings::Patterns;
+use linesman_settings::Patterns;
 
+use super::line_coverage::LineCoverage;
 use super::note;
 use crate::outcome::Outcome;
 use crate::project::ProjectReview;

@@ -1,12 +1,12 @@
 //! The one place where findings and the account become a verdict, and whether the code may pass.
 
 mod limits;
+mod line_coverage;
 mod loosened;
 mod merged;
 mod warnings;
 
 use linesman_schema::{Gate, GateNote, Severity, Verdict};
-use linesman_workspace::settings;
 
 pub(crate) use self::limits::check_limits;
 pub(crate) use self::loosened::check_loosening;
@@ -70,7 +70,7 @@ fn needs_a_person(outcome: &Outcome) -> bool {
 fn policy_files(outcome: &Outcome) -> impl Iterator<Item = &String> {
     let files = outcome.change.iter().flat_map(|change| &change.files);
     let paths = files.flat_map(|file| file.old_path.iter().chain([&file.path]));
-    paths.filter(|path| settings::is_policy(path))
+    paths.filter(|path| linesman_workspace::is_policy(path))
 }
 
 fn note(rule: &str, message: String) -> GateNote {

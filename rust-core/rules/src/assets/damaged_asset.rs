@@ -2,7 +2,7 @@ use linesman_unity::assets::{Damage, Field};
 
 use crate::Before;
 use crate::prelude::*;
-use crate::stakes::MAX_EVIDENCE;
+use crate::stored_evidence::MAX_EVIDENCE;
 
 pub(super) static RULE: Rule = Rule {
     id: "damaged-asset",

@@ -1,6 +1,6 @@
 use super::guid_line;
 use crate::prelude::*;
-use crate::stakes::MAX_EVIDENCE;
+use crate::stored_evidence::MAX_EVIDENCE;
 
 pub(super) static RULE: Rule = Rule {
     id: "duplicate-guid",

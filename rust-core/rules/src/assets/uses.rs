@@ -3,7 +3,7 @@
 use linesman_unity::assets::{Asset, AssetKind, Document, Field, Guid};
 
 use crate::prelude::*;
-use crate::stakes::MAX_EVIDENCE;
+use crate::stored_evidence::MAX_EVIDENCE;
 
 pub(super) struct Use<'a> {
     pub asset: Asset<'a>,

@@ -2,7 +2,7 @@ use linesman_unity::Traits;
 use linesman_unity::assets::InputHandler;
 
 use crate::prelude::*;
-use crate::stakes::MAX_EVIDENCE;
+use crate::stored_evidence::MAX_EVIDENCE;
 
 pub(super) static RULE: Rule = Rule {
     id: "legacy-input-switched-off",

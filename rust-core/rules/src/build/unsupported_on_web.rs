@@ -41,7 +41,7 @@ fn check<'a>(cx: &Context<'a>, class: Node<'a>) -> Option<Fault<'a>> {
         });
     let (first, (lacked, suggestion)) = uses.next()?;
     let message = format!("`{}` needs {lacked}, which a Web player does not have.", excerpt(first));
-    let others = Vec::from_iter(uses.take(crate::stakes::MAX_EVIDENCE));
+    let others = Vec::from_iter(uses.take(crate::stored_evidence::MAX_EVIDENCE));
     let fault = Fault::new(first, message, suggestion).also_at(others.iter().map(|&(it, _)| it));
     let fault = others.into_iter().fold(fault, |fault, (it, (lacked, _))| {
         fault.with_evidence(it, format!("This needs {lacked} too."))

@@ -4,7 +4,7 @@ use linesman_unity::builds::{EDITOR, PLAYERS};
 use super::lasting_state::{Lasting, is_static_variable, lasting};
 use crate::patch::indentation_at;
 use crate::prelude::*;
-use crate::stakes::MAX_EVIDENCE;
+use crate::stored_evidence::MAX_EVIDENCE;
 
 pub(super) static RULE: Rule = Rule {
     id: "static-state-never-reset",

@@ -2,7 +2,7 @@ use linesman_unity::builds::{EDITOR, OTHER_PLAYER, PLAYERS, RELEASE_PLAYERS};
 
 use super::holders::is_left_to_unity;
 use crate::prelude::*;
-use crate::stakes::MAX_EVIDENCE;
+use crate::stored_evidence::MAX_EVIDENCE;
 
 pub(super) static RULE: Rule = Rule {
     id: "conditional-serialized-field",

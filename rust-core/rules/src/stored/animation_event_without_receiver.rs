@@ -3,7 +3,7 @@ use linesman_unity::assets::{ClipEvent, Guid, Object};
 use super::methods::{has_plain_bases, methods_named};
 use crate::assets::may_be_added;
 use crate::prelude::*;
-use crate::stakes::MAX_EVIDENCE;
+use crate::stored_evidence::MAX_EVIDENCE;
 
 /// `SendMessageOptions.DontRequireReceiver`
 const RECEIVER_IS_OPTIONAL: &str = "1";

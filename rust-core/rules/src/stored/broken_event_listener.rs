@@ -3,7 +3,7 @@ use linesman_unity::assets::{CallMode, CallState, EventCall};
 
 use super::methods::{has_plain_bases, methods_named};
 use crate::prelude::*;
-use crate::stakes::MAX_EVIDENCE;
+use crate::stored_evidence::MAX_EVIDENCE;
 
 pub(super) static RULE: Rule = Rule {
     id: "broken-event-listener",

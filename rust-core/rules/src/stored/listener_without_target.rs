@@ -1,7 +1,7 @@
 use linesman_unity::assets::{CallState, EventCall};
 
 use crate::prelude::*;
-use crate::stakes::MAX_EVIDENCE;
+use crate::stored_evidence::MAX_EVIDENCE;
 
 pub(super) static RULE: Rule = Rule {
     id: "listener-without-target",

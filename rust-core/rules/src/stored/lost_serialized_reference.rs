@@ -4,7 +4,7 @@ use linesman_unity::assets::Object;
 
 use super::history::{add_attribute, old_type};
 use crate::prelude::*;
-use crate::stakes::MAX_EVIDENCE;
+use crate::stored_evidence::MAX_EVIDENCE;
 
 const MOVED_FROM: &str = "UnityEngine.Scripting.APIUpdating.MovedFromAttribute";
 

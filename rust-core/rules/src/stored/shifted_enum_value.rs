@@ -7,7 +7,7 @@ use linesman_unity::stored_element;
 use super::history::{item_type, old_type, old_value};
 use crate::Before;
 use crate::prelude::*;
-use crate::stakes::MAX_EVIDENCE;
+use crate::stored_evidence::MAX_EVIDENCE;
 
 pub(super) static RULE: Rule = Rule {
     id: "shifted-enum-value",

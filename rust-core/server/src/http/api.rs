@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
-use super::scratch::{self, Scratch};
+use super::scratch::{self, File, Scratch};
 use super::{Options, Refusal};
 use crate::workers::Workers;
 
@@ -36,14 +36,6 @@ pub(super) trait Call: DeserializeOwned + JsonSchema + Send + 'static {
     fn path() -> String {
         format!("/v1/{}", Self::NAME)
     }
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub(super) struct File {
-    /// What the result calls it. Nothing is read from there.
-    pub path: String,
-    pub text: String,
 }
 
 /// Needs `text`, `files` or both.

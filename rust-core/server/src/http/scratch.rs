@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use linesman_schema::protocol::UnsavedFile;
 use linesman_schema::{Error, ErrorCode, Report, Result};
+use schemars::JsonSchema;
+use serde::Deserialize;
 use tempfile::TempDir;
-
-use super::api::File;
 
 const MAX_SCRIPTS: usize = 200;
 const MAX_PATH_BYTES: usize = 400;
@@ -73,4 +73,12 @@ fn is_plain_script(path: &str) -> bool {
     path.len() <= MAX_PATH_BYTES
         && path.to_lowercase().ends_with(".cs")
         && path.split('/').all(is_plain)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct File {
+    /// What the result calls it. Nothing is read from there.
+    pub path: String,
+    pub text: String,
 }

@@ -71,7 +71,7 @@ const LIBRARIES: &[(&str, &str)] = &[
     ("rootmotion", "IKSolver.cs"),
     ("runtimeinspector", "RuntimeHierarchy.cs"),
     ("spine", "SkeletonAnimation.cs"),
-    ("spriter2unitydx", "ScmlProcessor.cs"),
+    ("spriter2unitydx", "ScmlPostProcessor.cs"),
     ("standalonefilebrowser", "StandaloneFileBrowser.cs"),
     ("steamvr", "SteamVR.cs"),
     ("steamworksnet", "CallbackDispatcher.cs"),

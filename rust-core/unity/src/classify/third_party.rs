@@ -17,9 +17,9 @@ use crate::Project;
 use crate::assets::AssetFiles;
 use crate::layout::{folders_above, split_path};
 
-/// A publisher's mark on this many of a namespace's scripts, and on one in five, holds for all of them.
+/// A publisher's mark on this many of a namespace's scripts, and on one in eight, holds for all of them.
 const MARKS_FOR_NAMESPACE: usize = 3;
-const SCRIPTS_PER_MARK: usize = 5;
+const SCRIPTS_PER_MARK: usize = 8;
 /// Everyone adds to these.
 const SHARED_NAMESPACES: [&str; 5] = ["", "System", "Unity", "UnityEditor", "UnityEngine"];
 
@@ -65,21 +65,22 @@ impl Libraries {
         let mut foreign = ids(&known);
         foreign.extend(ids(&marked(StoreMark::Imported) as &Vec<_>));
 
-        let mut candidates = published_folders(files, &open);
-        candidates.extend(by_namespace(marked(StoreMark::ByPublisher), &open, |_| None));
+        let mut namespaces = by_namespace(marked(StoreMark::ByPublisher), &open, |_| None);
         let with_notice = open.iter().copied().filter(|it| it.has_publishers_notice(&found.team));
         let holder = |script: Script<'_>| script.copyright_holder.map(|it| vec![it.to_owned()]);
-        candidates.extend(by_namespace(with_notice.collect(), &open, holder));
-        candidates.retain(|candidate| !candidate.names_team(&found.team));
-
-        let suspected: FxHashSet<_> = candidates.iter().flat_map(|it| ids(&it.scripts)).collect();
-        let is_left = |script: &Script<'_>| {
-            !foreign.contains(&script.file) && !suspected.contains(&script.file)
-        };
-        let rest: Vec<_> = open.iter().copied().filter(is_left).collect();
-        for candidate in candidates.iter().filter(|candidate| !candidate.belongs_with(&rest)) {
-            foreign.extend(ids(&candidate.scripts));
-            found.folders.extend(candidate.folder.map(String::from));
+        namespaces.extend(by_namespace(with_notice.collect(), &open, holder));
+        // A folder that turns out to be the team's may still hold a library's namespace.
+        for mut candidates in [published_folders(files, &open), namespaces] {
+            candidates.retain(|candidate| !candidate.names_team(&found.team));
+            let suspected: FxHashSet<_> =
+                candidates.iter().flat_map(|it| ids(&it.scripts)).collect();
+            let is_left =
+                |it: &Script<'_>| !foreign.contains(&it.file) && !suspected.contains(&it.file);
+            let rest: Vec<_> = open.iter().copied().filter(is_left).collect();
+            for candidate in candidates.iter().filter(|candidate| !candidate.belongs_with(&rest)) {
+                foreign.extend(ids(&candidate.scripts));
+                found.folders.extend(candidate.folder.map(String::from));
+            }
         }
 
         let own: Vec<_> =

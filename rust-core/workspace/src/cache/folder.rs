@@ -36,7 +36,7 @@ fn shared_folder() -> Option<PathBuf> {
     Some(user_folder()?.join("facts"))
 }
 
-pub(crate) fn user_folder() -> Option<PathBuf> {
+pub fn user_folder() -> Option<PathBuf> {
     let system = etcetera::base_strategy::choose_native_strategy().ok()?;
     Some(system.cache_dir().join("linesman"))
 }

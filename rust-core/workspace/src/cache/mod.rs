@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 
 use self::folder::CacheFolder;
 pub use self::folder::cache_folder;
-pub(crate) use self::folder::user_folder;
+pub use self::folder::user_folder;
 pub use self::last::LastResult;
 use self::pack::{Blob, Pack, PackWriter};
 pub use self::store::Store;

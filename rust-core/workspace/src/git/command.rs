@@ -22,7 +22,7 @@ const REPOSITORY_VARIABLES: [&str; 6] = [
 ];
 
 #[derive(Clone)]
-pub(crate) struct Git {
+pub struct Git {
     /// The top of the work tree, without links.
     pub top: PathBuf,
     /// Those of [`REPOSITORY_VARIABLES`] that are meant for this repository.
@@ -31,7 +31,7 @@ pub(crate) struct Git {
 
 impl Git {
     /// The repository that holds `folder`, which is a path without links.
-    pub(crate) fn around(folder: &Path) -> Option<Self> {
+    pub fn around(folder: &Path) -> Option<Self> {
         let inherited = Self::of_this_process().filter(|git| folder.starts_with(&git.top));
         match (git_root(folder), inherited) {
             (Some(top), Some(git)) if git.top.starts_with(top) => Some(git),
@@ -86,12 +86,12 @@ impl Git {
         command
     }
 
-    pub(crate) fn run(&self, arguments: &[&str]) -> Result<String> {
+    pub fn run(&self, arguments: &[&str]) -> Result<String> {
         self.finish(self.command().args(arguments))
     }
 
     /// A path that `rev-parse` gives.
-    pub(crate) fn path(&self, query: &[&str]) -> Result<PathBuf> {
+    pub fn path(&self, query: &[&str]) -> Result<PathBuf> {
         let answer = self.run(&[&["rev-parse"], query].concat())?;
         Ok(paths::resolve(&self.top, answer.trim_end_matches('\n')))
     }
@@ -110,7 +110,7 @@ impl Git {
     }
 
     /// For a command that says "none" with exit code 1, whose output is then still given.
-    pub(crate) fn ask(&self, arguments: &[&str]) -> Result<(bool, String)> {
+    pub fn ask(&self, arguments: &[&str]) -> Result<(bool, String)> {
         let output = self.output(self.command().args(arguments))?;
         match output.status.code() {
             Some(code @ (0 | 1)) => Ok((code == 0, text(output.stdout).trim_end().to_owned())),

@@ -13,7 +13,7 @@ use super::repository::FETCH;
 use super::tree::fields;
 use super::{Remote, Repository};
 use crate::lfs::MAX_POINTER_BYTES;
-use crate::{LfsPointer, LfsStore, is_reviewable, settings, unwritable};
+use crate::{LfsPointer, LfsStore, is_reviewable, unwritable};
 
 impl Repository {
     /// Fetches the files that a partial clone has left out, if they change or a review reads them.
@@ -28,7 +28,7 @@ impl Repository {
             self.blobs(&proposal.merge_base)?,
             self.blobs(&proposal.base)?,
         ];
-        base.retain(|path, _| settings::is_policy(path));
+        base.retain(|path, _| crate::is_policy(path));
         let wanted = [&head, &old, &base].into_iter().flatten();
         let wanted =
             wanted.filter(|(path, _)| is_reviewable(path) || head.get(*path) != old.get(*path));

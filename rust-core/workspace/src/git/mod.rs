@@ -17,7 +17,7 @@ use std::sync::Arc;
 use linesman_schema::{Change, Proposal, Result, Settings, Source};
 use rayon::prelude::*;
 
-pub(crate) use self::command::Git;
+pub use self::command::Git;
 pub use self::history::History;
 use self::objects::Objects;
 pub use self::patch::Hunk;

@@ -144,7 +144,7 @@ impl Source for Snapshot {
 }
 
 /// `UserSettings` is personal, left out of version control, and kept when `Library` is deleted.
-pub(crate) fn place(root: &Root) -> Result<PathBuf> {
+pub fn place(root: &Root) -> Result<PathBuf> {
     if root.kind == RootKind::Project {
         return Ok(root.path.join("UserSettings").join("Linesman.snapshot"));
     }

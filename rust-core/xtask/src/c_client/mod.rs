@@ -9,10 +9,11 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 use xshell::{Shell, cmd};
 
-pub(crate) use self::host::Host;
 use crate::cargo::{self, LIBRARY_NAME, Profile};
-use crate::test::Outcome;
+use crate::outcome::Outcome;
 use crate::tools;
+
+pub(crate) use self::host::Host;
 
 const VALGRIND_OPTIONS: [&str; 5] = [
     "--error-exitcode=99",

@@ -52,7 +52,15 @@ fn hits_misses_persisting_findings_and_invalid_replies_are_counted() {
 
     let server = scripted_model();
     let review = |script: &Path| {
-        let choice = server.profile(folder.path()).choice()?.context("no model")?;
+        let url = server.url();
+        let variables = [
+            ("LINESMAN_PROVIDER", "openai-compatible"),
+            ("LINESMAN_BASE_URL", url.as_str()),
+            ("LINESMAN_MODEL", "scripted"),
+        ];
+        let choice = linesman_profile::Profile::isolated(folder.path(), variables)
+            .choice()?
+            .context("no model")?;
         let (paths, model) = (vec![script.to_owned()], ModelUse::Standard);
         let request = ReviewRequest { paths, model, no_cache: true, ..ReviewRequest::default() };
         Ok(ModelReview::new(choice)?.run(&request, &Cancel::default(), &|_| ())?)

@@ -2,7 +2,8 @@
 
 use linesman_assistant::review::ModelReview;
 use linesman_llm::testing::{Answer, Server};
-use linesman_llm::{Choice, Config, Endpoint};
+use linesman_llm::{Config, Endpoint};
+use linesman_profile::Choice;
 use linesman_schema::protocol::{Response, ReviewRequest};
 use linesman_schema::{Cancel, FindingSource, ModelStatus, ModelUse, Report};
 

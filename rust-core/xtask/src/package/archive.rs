@@ -5,10 +5,8 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
+use super::contents::TOP_FOLDER;
 use super::{Contents, LICENCE, NAME, NOTICES, Platform, VERSION};
-
-/// Unity wants a tarball to hold this one folder.
-pub(super) const TOP_FOLDER: &str = "package/";
 
 /// Names and bytes. A command line's download has no version in its name, so that scripts can ask
 /// for the latest release's.

@@ -11,7 +11,6 @@ use flate2::read::GzDecoder;
 use walkdir::WalkDir;
 use xshell::Shell;
 
-use super::archive::TOP_FOLDER;
 use super::platform::BINARIES;
 use super::{Platform, SOURCE, meta};
 
@@ -157,3 +156,6 @@ fn with_folders(path: &str) -> impl Iterator<Item = &str> {
 fn is_imported(path: &str) -> bool {
     !path.split('/').any(|name| name.ends_with('~'))
 }
+
+/// Unity wants a tarball to hold this one folder.
+pub(super) const TOP_FOLDER: &str = "package/";

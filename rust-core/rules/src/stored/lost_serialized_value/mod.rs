@@ -10,7 +10,7 @@ use super::renames::{Likeness, Predecessor, is_variable, predecessors};
 use super::retypes::{is_dropped, is_same_type};
 use crate::Before;
 use crate::prelude::*;
-use crate::stakes::describe_stored;
+use crate::stored_evidence::describe_stored;
 
 #[cfg(test)]
 mod tests;
