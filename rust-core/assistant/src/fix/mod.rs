@@ -128,12 +128,12 @@ pub fn latest(folder: &Path) -> Result<LatestFix> {
 }
 
 /// Why an attempt ends, as against an error, which ends the job.
-type Judged<T> = std::result::Result<T, Box<record::Setback>>;
+type Judged<T> = std::result::Result<T, Box<setback::Setback>>;
 
 /// Where the machine goes from a stage.
 enum Next {
     To(Stage),
-    Fail(Box<record::Setback>),
+    Fail(Box<setback::Setback>),
     Ask(linesman_schema::FixQuestion),
     End(FixState, String),
 }
