@@ -122,7 +122,7 @@ impl<'a> Analyzer<'a> {
             || member.modifiers().contains(Modifiers::PARTIAL)
             || !member.is_private() && PATTERN_MEMBERS.contains(&member.name())
             || member.contracts().any(|it| it.owner().in_library().is_some())
-            || !has_own_contract && self.is_dictated(member)
+            || !has_own_contract && self.overrides_or_implements(member)
     }
 
     fn is_public_api(&self, member: Member<'a>) -> bool {

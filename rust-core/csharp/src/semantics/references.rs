@@ -63,7 +63,7 @@ impl<'a> Semantics<'a> {
     }
 
     /// Whether a base class or an interface, perhaps an unknown one, decides the member's name.
-    pub fn is_dictated(&self, member: Member<'a>) -> bool {
+    pub fn overrides_or_implements(&self, member: Member<'a>) -> bool {
         let (owner, modifiers) = (member.owner(), member.modifiers());
         let is_explicit = |it: Node<'a>| it.children_of(Kind::ExplicitInterface).next().is_some();
         let mut bases = owner.declarations().flat_map(|part| part.children_in(Role::Base));

@@ -90,7 +90,7 @@ fn is_imposed<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let mirrors_native_struct =
         node.is(Kind::Declarator) && attributes.any(|it| it.name() == "StructLayout");
     let is_message = named == node && cx.project.message_named_like(member).is_some();
-    is_message || mirrors_native_struct || cx.is_dictated(member)
+    is_message || mirrors_native_struct || cx.overrides_or_implements(member)
 }
 
 #[cfg(test)]

@@ -77,7 +77,7 @@ fn api_of<'a>(cx: &Context<'a>, ty: Node<'a>) -> impl Iterator<Item = Node<'a>> 
     members.filter(|&it| {
         cx.member(it).is_some_and(|member| {
             member.modifiers().contains(Modifiers::PUBLIC)
-                && !cx.is_dictated(member)
+                && !cx.overrides_or_implements(member)
                 && cx.project.message(member).is_none()
         })
     })

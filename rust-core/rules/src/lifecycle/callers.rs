@@ -19,7 +19,7 @@ pub(super) fn has_other_caller<'a>(cx: &Context<'a>, method: Member<'a>) -> bool
             }
     };
     declaration.attributes().any(|it| !is_inert(it))
-        || cx.is_dictated(method)
+        || cx.overrides_or_implements(method)
         || method.owner().has_syntax_error()
         || method.owner().files().any(|file| cx.has_uncompiled_mention(file, method.name()))
         || cx.mentions(method.name()).any(is_call)

@@ -27,7 +27,7 @@ pub(super) fn make_static<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Patc
         _ => false,
     };
     let is_fixed = method.modifiers().intersects(Modifiers::VIRTUAL | Modifiers::OVERRIDE)
-        || cx.is_dictated(cx.member(method)?)
+        || cx.overrides_or_implements(cx.member(method)?)
         || method.body()?.descendants().any(needs_object);
     let start = method.written_type()?.span().start;
     (!is_fixed).then(|| Patch::new(Safety::Review, "Make it static").insert(start, "static "))

@@ -31,7 +31,8 @@ fn check<'a>(cx: &Context<'a>, declaration: MethodDeclaration<'a>) -> Option<Fau
     }
     let method = cx.member(declaration.node)?;
     cx.project.message(method)?;
-    if method.owner().modifiers().contains(Modifiers::SEALED) || cx.is_dictated(method) {
+    if method.owner().modifiers().contains(Modifiers::SEALED) || cx.overrides_or_implements(method)
+    {
         return None;
     }
     let access = if method.is_private() {

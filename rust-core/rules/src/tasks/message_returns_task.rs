@@ -41,7 +41,7 @@ fn check<'a>(cx: &Context<'a>, declaration: MethodDeclaration<'a>) -> Option<Fau
     cx.message_of(method).filter(|_| !handles_errors(method))?;
     let member = cx.member(method)?;
     // Code that awaits it has its own use for the task.
-    if cx.is_dictated(member) || !cx.calls_to(method, EdgeKind::PLAIN).is_empty() {
+    if cx.overrides_or_implements(member) || !cx.calls_to(method, EdgeKind::PLAIN).is_empty() {
         return None;
     }
     let fits = returned.type_arguments().next().is_none() && member.overrides().is_empty();

@@ -20,9 +20,6 @@ const ABOUT_NAMES: &[(&str, &str)] = &[
     ("misspelt-message", "it looks for names that are close to a message's"),
 ];
 
-/// The rules that a name or comment still decides.
-const TO_MEND: &[&str] = &[];
-
 /// The compiler, or Unity, looks for members of these names.
 const PATTERN_MEMBERS: &str = "Add Current Deconstruct Dispose Equals GetAwaiter GetEnumerator \
     GetHashCode GetResult IsCompleted Main MoveNext OnCompleted ToString";
@@ -40,7 +37,7 @@ pub(super) fn assert_names_do_not_decide(
     project: &Analysis,
     found: &[Finding],
 ) {
-    if ABOUT_NAMES.iter().any(|&(id, _)| id == rule.id) || TO_MEND.contains(&rule.id) {
+    if ABOUT_NAMES.iter().any(|&(id, _)| id == rule.id) {
         return;
     }
     let renamed = renamed(case, project);
@@ -142,7 +139,7 @@ fn is_cases_own<'a>(cx: &Analyzer<'a>, name: Node<'a>) -> bool {
     let is_own_member = |&member: &Member<'a>| {
         is_own_type(member.owner())
             && cx.project.message_named_like(member).is_none()
-            && !(member.owner().has_unknown_base() && cx.is_dictated(member))
+            && !(member.owner().has_unknown_base() && cx.overrides_or_implements(member))
             && (member.owner().self_and_base_classes().chain(member.owner().interfaces()))
                 .all(|ty| is_own_type(ty) || ty.members_named(member.name()).next().is_none())
     };
