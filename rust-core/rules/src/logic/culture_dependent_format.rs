@@ -216,10 +216,11 @@ fn fixed_parts(literal: Node<'_>) -> Vec<&str> {
     }
 }
 
-/// Whether there is a word before a space, as in a message for people.
+/// Whether there is a word beside a space, as in a message for people.
 fn is_prose(text: &str) -> bool {
     let mut words = text.split(' ').rev().skip(1).map(|it| it.trim_end_matches(':'));
-    words.any(|word| word.chars().rev().take_while(|it| it.is_alphabetic()).count() > 2)
+    text.split(' ').skip(1).any(|it| it.starts_with(char::is_alphabetic))
+        || words.any(|word| word.chars().rev().take_while(|it| it.is_alphabetic()).count() > 2)
 }
 
 /// The first number that a node turns into text in the current culture.
@@ -319,6 +320,7 @@ mod tests {
                 "System.IO.File.WriteAllText(s, $\"{f:F0}\"); System.IO.File.WriteAllText($\"{f}.txt\", s);",
                 "System.IO.File.AppendAllText(s, $\"Took {f} seconds\");",
                 "System.IO.File.WriteAllText(s, DateTime.Now.ToString(\"o\"));",
+                "System.IO.File.AppendAllText(s, $\"{f:N2} KiB\");",
                 "new System.IO.BinaryWriter(null).Write(f);",
             ],
         );

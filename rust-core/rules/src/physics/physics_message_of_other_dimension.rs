@@ -1,4 +1,5 @@
 use linesman_unity::assets::Object;
+use rustc_hash::FxHashSet;
 
 use crate::prelude::*;
 
@@ -63,19 +64,18 @@ fn check<'a>(cx: &Context<'a>, method: MethodDeclaration<'a>) -> Option<Fault<'a
 
 /// The colliders and bodies on an object and below it. None if some part of it is unknown.
 fn physics_parts(script: Object<'_>) -> Option<Vec<Object<'_>>> {
-    const MAX_OBJECTS: usize = 10_000;
     let is_physical = |it: &Object<'_>| {
         ["Collider", "Rigidbody", "CharacterController"]
             .iter()
             .any(|kind| it.type_name().contains(kind))
     };
-    let (mut parts, mut pending) = (Vec::new(), vec![script]);
-    for _ in 0..MAX_OBJECTS {
-        let Some(object) = pending.pop() else { return Some(parts) };
+    let (mut parts, mut pending, mut seen) = (Vec::new(), vec![script], FxHashSet::default());
+    while let Some(object) = pending.pop() {
         parts.extend(object.components()?.into_iter().filter(is_physical));
-        pending.extend(object.children()?);
+        let children = object.children()?.into_iter();
+        pending.extend(children.filter(|it| seen.insert((it.asset().path(), it.id()))));
     }
-    None
+    Some(parts)
 }
 
 fn may_add_collider(cx: &Context<'_>, is_2d: bool) -> bool {
