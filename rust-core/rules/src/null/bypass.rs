@@ -1,8 +1,6 @@
 //! What the rules for `?.`, `??` and `is null` share: each skips Unity's own test for null.
 
 use linesman_analysis::{FakeNull, Lifetime};
-use linesman_csharp::MemberKind;
-
 use linesman_unity::assets::Object;
 
 use crate::prelude::*;
@@ -22,7 +20,6 @@ pub(super) struct Bypass {
 }
 
 pub(super) struct Rewrite {
-    pub(super) safety: Safety,
     pub(super) edits: Vec<(Span, String)>,
 }
 
@@ -39,14 +36,13 @@ impl Bypass {
     /// that its fix cannot cover are another.
     pub(super) fn check<'a>(&self, cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
         let Some(own) = self.occurrence(cx, node) else { return self.harmless(cx, node) };
-        let safety = |it: &Occurrence<'a>| it.rewrite.as_ref().map(|rewrite| rewrite.safety);
         let has_subject = |other: &Node<'a>| {
             (self.subject)(cx, *other).is_some_and(|it| cx.is_same_variable(it, own.subject))
         };
         let others = node.member_declaration()?.descendants().filter(|&it| it != node);
         let mut alike = Vec::new();
         for other in others.filter(has_subject).filter_map(|it| self.occurrence(cx, it)) {
-            if safety(&other) != safety(&own) {
+            if other.rewrite.is_some() != own.rewrite.is_some() {
                 continue;
             }
             if (other.severity, other.node.id()) < (own.severity, node.id()) {
@@ -54,10 +50,10 @@ impl Bypass {
             }
             alike.push(other);
         }
-        let patch = safety(&own).map(|safety| {
+        let patch = own.rewrite.is_some().then(|| {
             let rewrites = [&own].into_iter().chain(&alike).flat_map(|it| &it.rewrite);
             let edits = rewrites.flat_map(|rewrite| &rewrite.edits);
-            let patch = Patch::new(safety, "Use Unity's test for null");
+            let patch = Patch::new(Safety::Review, "Use Unity's test for null");
             edits.fold(patch, |patch, (span, text)| patch.replace(*span, text))
         });
         let fault = self.describe(&own).lowered_to(own.severity).with_fix(patch);
@@ -166,17 +162,10 @@ pub(super) fn is_engine_object<'a>(cx: &Context<'a>, subject: Node<'a>) -> bool 
         && !ty.derives_from("UnityEngine.ScriptableObject")
 }
 
-/// How safe it is to evaluate the expression twice. None if it calls a method.
-pub(super) fn repeatability<'a>(cx: &Context<'a>, expression: Node<'a>) -> Option<Safety> {
-    if !matches!(expression.kind(), Kind::Name | Kind::MemberAccess | Kind::This | Kind::Base) {
-        return None;
-    }
-    let receiver = expression.target().map_or(Some(Safety::Review), |it| repeatability(cx, it))?;
-    let may_run_code = match cx.symbol(expression) {
-        Symbol::Member(member) => member.kind() != MemberKind::Field,
-        symbol => symbol == Symbol::Unknown && expression.name_node().is_some(),
-    };
-    Some(if may_run_code { Safety::Review } else { receiver })
+/// Whether the expression calls no method, and so can be written twice.
+pub(super) fn is_repeatable(expression: Node<'_>) -> bool {
+    matches!(expression.kind(), Kind::Name | Kind::MemberAccess | Kind::This | Kind::Base)
+        && expression.target().is_none_or(is_repeatable)
 }
 
 /// Where this token is, between two operands whose spans leave their parentheses out.
@@ -209,7 +198,6 @@ pub(super) fn braces_for_if(statement: Node<'_>) -> (&'static str, &'static str)
 impl Rewrite {
     /// Puts text around the node, and replaces a part of it.
     pub(super) fn new(
-        safety: Safety,
         node: Node<'_>,
         (before, after): (&str, &str),
         (part, text): (Span, String),
@@ -223,6 +211,6 @@ impl Rewrite {
         }
         edits.push((Span::empty(end), after.to_owned()));
         edits.retain(|(span, text)| span.start < span.end || !text.is_empty());
-        Self { safety, edits }
+        Self { edits }
     }
 }

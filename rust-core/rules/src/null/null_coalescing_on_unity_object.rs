@@ -1,7 +1,7 @@
 use linesman_analysis::FakeNull;
 
 use super::bypass::{
-    Bypass, Rewrite, braces_for_if, is_engine_object, parentheses_for_conditional, repeatability,
+    Bypass, Rewrite, braces_for_if, is_engine_object, is_repeatable, parentheses_for_conditional,
     severity_of, token_between,
 };
 use crate::prelude::*;
@@ -71,14 +71,16 @@ fn fills_cache(node: Node<'_>) -> bool {
 }
 
 fn rewrite<'a>(cx: &Context<'a>, node: Node<'a>, left: Node<'a>) -> Option<Rewrite> {
-    let safety = repeatability(cx, left)?;
+    if !is_repeatable(left) {
+        return None;
+    }
     let (name, right, parent) = (left.text(), node.right()?, node.parent()?);
     let is_assignment = node.is(Kind::Assignment);
     let operator = token_between(left, if is_assignment { "??=" } else { "??" }, right)?;
     let head = Span::new(node.span().start, operator.end);
     if parent.is(Kind::ExpressionStatement) {
         let test = (head, format!("if ({name} == null) {name} ="));
-        return Some(Rewrite::new(safety, parent, braces_for_if(parent), test));
+        return Some(Rewrite::new(parent, braces_for_if(parent), test));
     }
     let mut choice = format!("{name} != null ? {name} :");
     if is_assignment {
@@ -88,7 +90,7 @@ fn rewrite<'a>(cx: &Context<'a>, node: Node<'a>, left: Node<'a>) -> Option<Rewri
         };
         choice = is_value.then(|| format!("{choice} {name} ="))?;
     }
-    Some(Rewrite::new(safety, node, parentheses_for_conditional(node), (head, choice)))
+    Some(Rewrite::new(node, parentheses_for_conditional(node), (head, choice)))
 }
 
 #[cfg(test)]

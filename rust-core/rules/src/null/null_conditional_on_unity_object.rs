@@ -2,7 +2,7 @@ use linesman_analysis::FakeNull;
 use linesman_csharp::TypeKind;
 
 use super::bypass::{
-    Bypass, Rewrite, braces_for_if, parentheses_for_conditional, repeatability, severity_of,
+    Bypass, Rewrite, braces_for_if, is_repeatable, parentheses_for_conditional, severity_of,
     token_between,
 };
 use crate::prelude::*;
@@ -61,12 +61,14 @@ fn harm<'a>(cx: &Context<'a>, access: Node<'a>, cause: FakeNull<'a>) -> Option<S
 }
 
 fn rewrite<'a>(cx: &Context<'a>, access: Node<'a>, target: Node<'a>) -> Option<Rewrite> {
-    let safety = repeatability(cx, target)?;
+    if !is_repeatable(target) {
+        return None;
+    }
     let (name, value, parent) = (target.text(), access.value()?, access.parent()?);
     let head = Span::new(access.span().start, token_between(target, "?", value)?.end);
     if parent.is(Kind::ExpressionStatement) {
         let test = (head, format!("if ({name} != null) {name}"));
-        return Some(Rewrite::new(safety, parent, braces_for_if(parent), test));
+        return Some(Rewrite::new(parent, braces_for_if(parent), test));
     }
     // A value type would need a cast, and a body may have to stay a statement.
     let may_be_statement = matches!(access.role(), Role::Body | Role::Initializer | Role::Update)
@@ -79,7 +81,7 @@ fn rewrite<'a>(cx: &Context<'a>, access: Node<'a>, target: Node<'a>) -> Option<R
     }
     let (open, close) = parentheses_for_conditional(access);
     let choice = (head, format!("{name} != null ? {name}"));
-    Some(Rewrite::new(Safety::Review, access, (open, &format!(" : null{close}")), choice))
+    Some(Rewrite::new(access, (open, &format!(" : null{close}")), choice))
 }
 
 #[cfg(test)]

@@ -100,7 +100,7 @@ fn rewrite<'a>(_: &Context<'a>, test: Node<'a>, subject: Node<'a>) -> Option<Rew
     }
     let comparison = if test.null_test()?.is_null { "== null" } else { "!= null" };
     let tail = Span::new(token_between(subject, "is", pattern)?.start, test.span().end);
-    Some(Rewrite::new(Safety::Review, test, ("", ""), (tail, comparison.to_owned())))
+    Some(Rewrite::new(test, ("", ""), (tail, comparison.to_owned())))
 }
 
 #[cfg(test)]

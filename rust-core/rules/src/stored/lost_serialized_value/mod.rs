@@ -302,7 +302,9 @@ impl<'a> Versions<'a> {
         if is_shared || lost.iter().any(|value| is_dropped(cx, &old, &new, value)) {
             return None;
         }
+        // In a base class, the former name would apply to the other subclasses too.
         let is_clear = likeness != Likeness::Likely
+            && self.holder == self.new.owner()
             && is_same_type(&old, &new)
             && lost.iter().all(|value| value.written != Written::AsCurve);
         let names = BTreeSet::from_iter(lost.iter().map(|value| format!("\"{}\"", value.name)));
