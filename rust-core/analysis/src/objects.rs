@@ -26,6 +26,11 @@ pub fn is_on_self(used: Node<'_>) -> bool {
 }
 
 impl<'a> Analyzer<'a> {
+    /// The component class that this code is in.
+    pub fn component_around(&self, node: Node<'a>) -> Option<TypeDef<'a>> {
+        self.script_class(&self.program().enclosing_type(node)?.as_type())
+    }
+
     /// For `this`, `gameObject`, `transform` and chains of them.
     pub fn is_own_object(&self, object: Node<'a>) -> bool {
         successors(Some(object), |it| it.receiver()).all(|link| {

@@ -72,7 +72,7 @@ impl<'a, Place> Fault<'a, Place> {
             }
             Hop::Holder(asset, class) => {
                 let line = line_of(asset, cx.project.script_guids(class).first().copied());
-                let note = format!("{} has a `{}`.", asset.name(), class.name());
+                let note = format!("{} holds `{}`.", asset.name(), class.name());
                 return self.with_file_evidence(asset.path(), line, note);
             }
             Hop::Entry(
@@ -90,7 +90,7 @@ impl<'a, Place> Fault<'a, Place> {
                 (function, format!("Unity runs `{}`.", function_name(function)))
             }
             Hop::Creation(site, class) => {
-                (site, format!("`{}` makes a `{}`.", function_name(site), class.name()))
+                (site, format!("`{}` creates `{}`.", function_name(site), class.name()))
             }
             Hop::Call(edge) => (edge.site, describe(&edge)),
         };
@@ -159,7 +159,7 @@ public UnityEngine.Events.UnityEvent died; IEnumerator Fade() { yield break; }
         let notes = Vec::from_iter(found.evidence.iter().skip(1).map(|it| it.note.as_str()));
         let way = [
             "Level.unity is a scene of the build.",
-            "Level.unity has a `Subject`.",
+            "Level.unity holds `Subject`.",
             "Unity runs `Subject.Start`.",
             "`Subject.Start` runs `Die()`.",
         ];

@@ -71,4 +71,10 @@ impl<'a> Analyzer<'a> {
     pub fn is_game_code(&self, node: Node<'a>) -> bool {
         node.builds().intersects(PLAYERS) && !self.project.is_test(node.file())
     }
+
+    /// Whether a test of Play mode or of the Editor decides if this code runs.
+    pub fn depends_on_play_mode(&self, node: Node<'a>) -> bool {
+        let mut tested = self.guards(node).into_iter().flat_map(|it| it.condition.descendants());
+        tested.any(|it| matches!(it.name(), "isPlaying" | "IsPlaying" | "isEditor"))
+    }
 }

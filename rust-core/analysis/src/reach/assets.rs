@@ -50,7 +50,11 @@ impl Closure {
 
         // A list that was never kept up still has the template's scene, with none of the scripts.
         let is_own = |&script: &Guid| assets.find(script).is_some_and(|it| !it.is_installed());
-        let is_kept_up = scenes.iter().any(|scene| scene.scripts().iter().any(is_own));
+        let is_listed = |it: Asset<'_>| scenes.iter().any(|scene| scene.path() == it.path());
+        let mut all_scenes = assets.within("Assets").filter(|it| it.kind() == AssetKind::Scene);
+        let is_kept_up = scenes.iter().any(|scene| scene.scripts().iter().any(is_own))
+            || scenes.iter().any(|scene| !scene.path().ends_with("/SampleScene.unity"))
+                && all_scenes.all(is_listed);
         let packs_by_script = cx.program().files_mentioning("AssetBundleBuild").next().is_some();
         closure.is_complete &= is_kept_up && !packs_by_script && assets.keeps_metas();
 

@@ -1,7 +1,6 @@
 //! What code means: the symbol behind a name, the type of an expression, the method that a call
 //! picks. Answers are worked out on demand, for nodes of any file, and may always be "unknown".
 
-mod callers;
 mod calls;
 mod constants;
 mod conversions;

@@ -1,7 +1,6 @@
-use linesman_analysis::{EdgeKind, Step};
+use linesman_analysis::{EdgeKind, Step, is_on_self};
 
 use super::routine::{is_coroutine, is_started};
-use crate::objects::{is_on_self, is_own_object};
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -53,13 +52,13 @@ fn check<'a>(cx: &Context<'a>, Invocation { node: call, .. }: Invocation<'a>) ->
     let switches_self = |it: Node<'a>| {
         cx.refers_to(it, "UnityEngine.GameObject.SetActive")
             && it.is(Kind::Invocation)
-            && it.receiver().is_some_and(|it| is_own_object(cx, it))
+            && it.receiver().is_some_and(|it| cx.is_own_object(it))
     };
     let state = if switches_self(call) {
         (call.argument(0)?.text() == "false").then_some("inactive")?
     } else {
         let destruction = has_coroutine.then(|| cx.destruction(call))??;
-        (!destruction.is_delayed && is_own_object(cx, destruction.object)).then_some("destroyed")?
+        (!destruction.is_delayed && cx.is_own_object(destruction.object)).then_some("destroyed")?
     };
     let may_activate = |step: Step<'a>| {
         let code = step.node().filter(|it| state == "inactive" && it.is(Kind::Invocation));

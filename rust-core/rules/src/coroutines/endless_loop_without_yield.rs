@@ -92,7 +92,7 @@ fn check<'a>(cx: &Context<'a>, looping: Node<'a>) -> Option<Fault<'a>> {
 
 fn is_async_on_main_thread<'a>(cx: &Context<'a>, looping: Node<'a>) -> bool {
     looping.function().is_some_and(|it| it.modifiers().contains(Modifiers::ASYNC))
-        && crate::objects::component_around(cx, looping).is_some()
+        && cx.component_around(looping).is_some()
         && cx.off_main_thread(looping).is_none()
 }
 

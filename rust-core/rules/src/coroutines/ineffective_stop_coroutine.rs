@@ -1,7 +1,7 @@
+use linesman_analysis::is_on_self;
 use linesman_csharp::{Member, MemberKind};
 
 use super::routine::makes_enumerator;
-use crate::objects::is_on_self;
 use crate::patch::indentation_at;
 use crate::prelude::*;
 

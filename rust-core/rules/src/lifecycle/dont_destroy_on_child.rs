@@ -3,7 +3,6 @@ use linesman_csharp::TypeDef;
 use linesman_unity::Timing;
 use linesman_unity::assets::Object;
 
-use crate::objects::component_around;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -40,7 +39,7 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     {
         return None;
     }
-    let class = component_around(cx, call)?;
+    let class = cx.component_around(call)?;
     // A setting may turn it off for just the objects that are children.
     let mut tested = cx.guards(call).into_iter().flat_map(|it| it.condition.descendants());
     let is_optional = tested.any(|it| {

@@ -1,6 +1,5 @@
 use linesman_analysis::{UseKind, is_singleton};
 
-use crate::objects::component_around;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -45,7 +44,8 @@ fn check<'a>(cx: &Context<'a>, load: Invocation<'a>) -> Option<Fault<'a>> {
     if addressables.namespace() != "UnityEngine.AddressableAssets" || !cx.is_game_code(load.node) {
         return None;
     }
-    let class = component_around(cx, load.node)
+    let class = cx
+        .component_around(load.node)
         .filter(|&it| !is_singleton(it) && !cx.survives_scenes(it))?;
     let method = cx.program().enclosing_member(load.node).filter(|it| !it.is_static())?;
     let returns_nothing =

@@ -1,7 +1,6 @@
 use linesman_analysis::{Destruction, Lifetime, is_singleton};
 
 use super::leak::{Leak, is_new, keeper, may_run_once, repetition};
-use crate::objects::component_around;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -128,7 +127,7 @@ fn check_copy<'a>(
 /// change of scene frees it. None if nothing shows that they do.
 fn with_owners_end<'a>(cx: &Context<'a>, made: Node<'a>, fault: Fault<'a>) -> Option<Fault<'a>> {
     let (class, declaration) =
-        (component_around(cx, made).filter(|&it| !is_singleton(it))?, made.type_declaration()?);
+        (cx.component_around(made).filter(|&it| !is_singleton(it))?, made.type_declaration()?);
     if class.self_and_base_classes().any(|it| it.name() == "NetworkBehaviour") {
         return Some(
             fault.with_evidence(declaration, "The network spawns and destroys these objects."),
@@ -161,7 +160,7 @@ fn destroy_in_teardown<'a>(cx: &Context<'a>, made: Node<'a>) -> Option<Patch> {
     cx.message_of(made.function()?).filter(|it| matches!(it.name.as_str(), "Awake" | "Start"))?;
     // Any other value of the field may be an asset.
     let is_sole = cx.sole_origin(target) == Some(made);
-    if component_around(cx, made) != Some(field.owner()) || !is_sole {
+    if cx.component_around(made) != Some(field.owner()) || !is_sole {
         return None;
     }
     Patch::new(Safety::Review, "Destroy it in OnDestroy").add_to_message(

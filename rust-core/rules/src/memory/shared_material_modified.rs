@@ -1,6 +1,5 @@
 use linesman_analysis::UseKind;
 
-use crate::objects::depends_on_play_mode;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -34,7 +33,7 @@ fn check<'a>(
     let class = read.type_declaration()?;
     let runs_in_editor = class.attributes().any(|it| it.name().starts_with("Execute"))
         || change.function().is_some_and(|it| matches!(it.name(), "OnValidate" | "Reset"));
-    if runs_in_editor || !cx.is_game_code(change) || depends_on_play_mode(cx, change) {
+    if runs_in_editor || !cx.is_game_code(change) || cx.depends_on_play_mode(change) {
         return None;
     }
     let is_slot = |it: &Node<'a>| {

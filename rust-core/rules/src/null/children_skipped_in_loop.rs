@@ -1,5 +1,4 @@
 use super::children::{child_index, counted, detached_by, origin};
-use crate::objects::depends_on_play_mode;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -63,7 +62,7 @@ fn check<'a>(cx: &Context<'a>, repeat: Node<'a>) -> Option<Fault<'a>> {
     );
     let fault =
         Fault::new(removal, message, "Count down from `childCount - 1`, or loop over a copy.");
-    Some(if depends_on_play_mode(cx, removal) { fault.lowered_to(Severity::Minor) } else { fault })
+    Some(if cx.depends_on_play_mode(removal) { fault.lowered_to(Severity::Minor) } else { fault })
 }
 
 #[cfg(test)]

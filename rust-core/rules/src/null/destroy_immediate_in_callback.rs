@@ -1,6 +1,5 @@
 use linesman_analysis::{EdgeKind, code_of, is_in_scene};
 
-use crate::objects::depends_on_play_mode;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -44,7 +43,7 @@ fn check<'a>(cx: &Context<'a>, method: Node<'a>) -> Option<Fault<'a>> {
         cx.refers_to(it, "UnityEngine.Object.DestroyImmediate")
             && it.argument(0).is_some_and(|it| is_in_scene(&cx.type_of(it)))
     };
-    let is_open = |it| !depends_on_play_mode(cx, it);
+    let is_open = |it| !cx.depends_on_play_mode(it);
     let path = cx.search_callees(code_of(method), EdgeKind::CERTAIN, is_open, is_refused)?;
     let message = format!("Unity refuses `DestroyImmediate` during `{name}`, so the object stays.");
     let is_editing = name == "OnValidate";

@@ -96,7 +96,10 @@ fn check<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Fault<'a>> {
     // Logging on every frame has a rule of its own.
     let is_logged =
         node.statement().and_then(Node::value).is_some_and(|it| cx.has_trait(it, Traits::LOGS));
-    if is_logged || !is_worst_of_its_statement(cx, node, garbage) {
+    if is_logged
+        || !is_worst_of_its_statement(cx, node, garbage)
+        || continues_run(cx, node, garbage)
+    {
         return None;
     }
     let (effect, suggestion) = garbage.wording();
@@ -113,6 +116,18 @@ fn follows_another<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
     let code = node.function().into_iter().flat_map(Node::own_descendants);
     let mut earlier = code.take_while(|&it| Some(it) != node.statement() && it != node);
     earlier.any(|it| garbage_of(cx, it).is_some_and(is_heavy) && cx.every_frame(it).is_some())
+}
+
+/// Statements in a row that each make the same small thing are mended together.
+fn continues_run<'a>(cx: &Context<'a>, node: Node<'a>, garbage: Garbage) -> bool {
+    let previous = node
+        .statement()
+        .and_then(|own| own.parent()?.children().take_while(|&it| it != own).last());
+    let plain = previous.filter(|it| it.is(Kind::ExpressionStatement) && !is_heavy(garbage));
+    let mut code = plain.into_iter().flat_map(Node::own_descendants);
+    let is_logged = |it| cx.has_trait(it, Traits::LOGS);
+    !plain.and_then(Node::value).is_some_and(is_logged)
+        && code.any(|it| garbage_of(cx, it) == Some(garbage) && cx.every_frame(it).is_some())
 }
 
 fn is_heavy(garbage: Garbage) -> bool {
@@ -250,6 +265,11 @@ mod tests {
         ] {
             assert_eq!(flagged(&RULE, &in_update(body))[0].severity, Severity::Minor, "{body}");
         }
+    }
+
+    #[test]
+    fn a_run_of_like_statements_is_one_finding() {
+        flagged(&RULE, &in_update("label = [|$\"{score} m\"|]; name = $\"{score} s\";"));
     }
 
     #[test]

@@ -17,7 +17,8 @@ pub(super) static RULE: Rule = Rule {
         buries the messages that matter.
 
         Scope: A call behind any condition, in `#if UNITY_EDITOR` or `DEVELOPMENT_BUILD`, or in a
-        `[Conditional]` method is not reported.",
+        `[Conditional]` method is not reported. A bare value that an update method logs after an
+        early `return` is minor.",
     flagged_example: "
         void Update() { Debug.Log(transform.position); }",
     clean_example: "
@@ -36,7 +37,11 @@ fn check<'a>(cx: &Context<'a>, Invocation { node: call, .. }: Invocation<'a>) ->
     }
     // The call of a warning counts as rare in itself, so the question is about its statement.
     let statement = call.parent().filter(|it| it.is(Kind::ExpressionStatement));
-    let chain = cx.every_frame(statement.unwrap_or(call))?;
+    let trace = || {
+        let statement = statement.filter(|&it| is_trace(cx, it))?;
+        cx.per_frame(statement).filter(|it| it.calls.is_empty())
+    };
+    let chain = cx.every_frame(statement.unwrap_or(call)).or_else(trace)?;
     let message = format!(
         "`{}` writes to the log {}, in release players too.",
         excerpt(call),
@@ -44,6 +49,13 @@ fn check<'a>(cx: &Context<'a>, Invocation { node: call, .. }: Invocation<'a>) ->
     );
     let suggestion = "Remove it, or log only when the value changes.";
     Some(Fault::new(call, message, suggestion).with_cost_chain(&chain))
+}
+
+/// A bare number that is logged at the top level of a method was put there to watch it change.
+fn is_trace<'a>(cx: &Context<'a>, statement: Node<'a>) -> bool {
+    let logged = statement.value().and_then(|call| call.argument(0));
+    statement.parent() == statement.function().and_then(Node::body)
+        && logged.is_some_and(|it| cx.type_of(it).is_value_type() && cx.constant(it).is_none())
 }
 
 #[cfg(test)]
@@ -58,6 +70,13 @@ mod tests {
             r#"void Update() { [|print(1)|]; Report(); } void Report() { [|Debug.LogWarning("Slow")|]; }"#,
         );
         flagged(&RULE, r#"void FixedUpdate() => [|Debug.LogFormat("{0}", 1)|];"#);
+    }
+
+    #[test]
+    fn a_number_that_is_traced_past_an_early_return_is_minor() {
+        let code = "public float left; void Update() { if (left < 1) return; [|print(left)|]; }";
+        assert_eq!(flagged(&RULE, code)[0].severity, Severity::Minor);
+        clean(&RULE, r#"public float left; void Update() { if (left < 1) return; print("Hit"); }"#);
     }
 
     #[test]

@@ -4,7 +4,6 @@ use linesman_analysis::EdgeKind;
 use linesman_csharp::{Modifiers, TypeDef};
 use linesman_unity::UnityVersion;
 
-use crate::objects::{component_around, is_game_code};
 use crate::prelude::*;
 
 const TOKENS: [&str; 2] =
@@ -15,8 +14,8 @@ const DESTROY_TOKEN: UnityVersion = UnityVersion::new(2022, 2);
 pub(super) fn owner_of<'a>(cx: &Context<'a>, function: Node<'a>) -> Option<TypeDef<'a>> {
     let is_own = function.modifiers().contains(Modifiers::ASYNC)
         && !function.member_declaration()?.modifiers().contains(Modifiers::STATIC)
-        && is_game_code(cx, function);
-    is_own.then(|| component_around(cx, function))?
+        && cx.is_game_code(function);
+    is_own.then(|| cx.component_around(function))?
 }
 
 /// Whether this node may be what ends the work: a token, a test of an object, or a flag.

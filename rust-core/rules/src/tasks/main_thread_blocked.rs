@@ -3,7 +3,6 @@ use linesman_csharp::Modifiers;
 use linesman_unity::Timing;
 
 use super::errors::is_task;
-use crate::objects::is_game_code;
 use crate::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -47,7 +46,7 @@ fn check<'a>(
         )?),
         _ => return None,
     };
-    if !is_game_code(cx, access) {
+    if !cx.is_game_code(access) {
         return None;
     }
     let path = cx.on_main_thread(access)?;
