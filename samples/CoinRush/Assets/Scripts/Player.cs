@@ -24,5 +24,12 @@ namespace CoinRush
                 body.AddForce(Vector3.up * jumpImpulse, ForceMode.Impulse);
             }
         }
+
+        public PowerUpTimers PowerUps { get; } = new PowerUpTimers();
+
+        private void Update()
+        {
+            PowerUps.Tick(Time.deltaTime);
+        }
     }
 }
