@@ -151,8 +151,10 @@ fn what_cannot_be_seen_through_is_unknown() {
             "--- !u!1045 &1\nEditorBuildSettings:\n  m_Scenes: []\n",
         ),
         ("Assets/Enemy.prefab", "version https://git-lfs.github.com/spec/v1"),
-        ("Assets/Level.unity", "--- !u!1 &1\nGameObject:\n  m_Name: Main Camera\n"),
     ] {
         assert_eq!(reach("", &[ENEMY, gap]), "Unknown", "{}", gap.0);
     }
+    let bare = ("Assets/Level.unity", "--- !u!1 &1\nGameObject:\n  m_Name: Main Camera\n");
+    assert_eq!(reach("", &[ENEMY, bare]), "Unreached");
+    assert_eq!(reach("", &[ENEMY, bare, ("Assets/Unlisted.unity", bare.1)]), "Unknown");
 }
