@@ -106,7 +106,7 @@ pub(crate) fn check(
     }
     let started = Instant::now();
     let rules = review.job.selection.rules(&review.settings, false);
-    let checker = |wanted: &Rules| Checker::new(wanted.among(&rules));
+    let checker = |wanted: &Rules| review.checker(wanted.among(&rules));
     let (all, guards) = (checker(&Rules::All), checker(&Rules::Guards));
     let steps: Vec<_> = subjects.assets.chunks(ASSETS_PER_STEP).collect();
     let checked = review.job.each("Checking assets", &steps, |step| {

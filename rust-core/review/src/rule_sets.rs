@@ -57,6 +57,13 @@ struct RuleSet {
     levels: Vec<(&'static str, Severity)>,
 }
 
+impl ProjectReview<'_> {
+    pub(crate) fn checker(&self, rules: Vec<(&'static Rule, Severity)>) -> Checker {
+        let is_of_folders = self.comparison.is_none() && self.scope.files.is_empty();
+        Checker::new(rules).omitting_unreached(is_of_folders && !self.job.selection.is_exhaustive)
+    }
+}
+
 impl<'a> RuleSets<'a> {
     /// `scripts` gives each path, whether the user named it, and its rules.
     pub(crate) fn new(
@@ -85,7 +92,7 @@ impl<'a> RuleSets<'a> {
             };
             let levels: Vec<_> = rules.iter().map(|&(rule, it)| (rule.id, it)).collect();
             let place = all.sets.iter().position(|it| it.levels == levels).unwrap_or_else(|| {
-                all.sets.push(RuleSet { checker: Checker::new(rules), levels });
+                all.sets.push(RuleSet { checker: review.checker(rules), levels });
                 all.sets.len() - 1
             });
             all.scripts.insert(path, (place, options));

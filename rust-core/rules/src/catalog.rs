@@ -47,6 +47,7 @@ const UNLIKE_THEIR_FAMILY: &[&str] = &[
     "dangling-reference",
     "empty-reference-used",
     "legacy-input-switched-off",
+    "listener-without-target",
     "menu-item-not-static",
     "missing-component-used",
     "project-path-in-player",

@@ -23,6 +23,7 @@ pub struct Checker {
     for_text: Vec<(Chosen, TextCheck)>,
     for_assets: Vec<(Chosen, AssetCheck)>,
     weighs_reach: bool,
+    omits_unreached: bool,
 }
 
 #[derive(Debug, Default)]
@@ -56,6 +57,7 @@ impl Checker {
             for_text: Vec::new(),
             for_assets: Vec::new(),
             weighs_reach: true,
+            omits_unreached: false,
         };
         for chosen @ (rule, _) in rules {
             checker.register(chosen, &rule.check);
@@ -74,6 +76,18 @@ impl Checker {
             Check::Assets(check) => self.for_assets.push((chosen, check)),
             Check::OfChange(check) => self.register(chosen, check),
         }
+    }
+
+    /// Leaves out the minor faults that the game certainly never comes to. Whoever names a file or
+    /// changes it wants to hear of those too.
+    pub fn omitting_unreached(self, omits_unreached: bool) -> Self {
+        Self { omits_unreached, ..self }
+    }
+
+    fn may_omit<Place>(&self, (rule, severity): Chosen, fault: &Fault<'_, Place>) -> bool {
+        self.omits_unreached
+            && !fault.is_serious(severity)
+            && crate::catalog::is_about_run_time(rule)
     }
 
     /// For a rule's own tests, whose cases are seldom whole games.
@@ -115,7 +129,8 @@ impl Checker {
     ) -> Option<Checked> {
         let program = project.program();
         let cx = Context::new(project, before, options);
-        let faults = self.faults(&cx, file, keep_going)?;
+        let mut faults = self.faults(&cx, file, keep_going)?;
+        faults.retain(|(chosen, it)| !(self.may_omit(*chosen, it) && it.is_unreached(&cx)));
         let mut collector = Collector::new(program);
         if let Some(script) = program.script(file).filter(|_| !faults.is_empty()) {
             let lines = LineIndex::new(script.text());
@@ -144,6 +159,7 @@ impl Checker {
             check(&cx, asset).into_iter().map(move |fault| (chosen, fault))
         });
         let mut faults: Vec<_> = found.collect();
+        faults.retain(|(chosen, it)| !(self.may_omit(*chosen, it) && it.is_unreached(&cx)));
         faults.sort_by_key(|((rule, _), it)| (it.place.asset.path(), it.place.line, rule.id));
         let mut files = Vec::new();
         while let Some(file) = faults.first().map(|(_, fault)| fault.place.asset) {

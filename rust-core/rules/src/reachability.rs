@@ -1,7 +1,8 @@
 //! Weighs a serious finding by whether the game reaches it.
 //!
-//! A fault that needs the game to run is minor where the game certainly never comes. Elsewhere it
-//! gets the way there as evidence: which scene holds the component, and who calls the code.
+//! A fault that needs the game to run gets the way there as evidence: which scene holds the
+//! component, and who calls the code. Without one it is minor. A change is the exception where
+//! that is not known, since the gate must not pass what only reflection or an unread scene may reach.
 
 use linesman_analysis::{Entry, Hop, Reach, Root};
 use linesman_schema::Severity;
@@ -22,11 +23,24 @@ impl<'a> Fault<'a> {
         let to_root =
             live.and(root).map(|it| cx.reach(it)).filter(|it| matches!(it, Reach::Reached(_)));
         let reach = to_root.unwrap_or_else(|| cx.reach(live.unwrap_or(node)));
+        if matches!(reach, Reach::Unknown) && !cx.can_be_reached(node) {
+            return self;
+        }
         self.with_reach(cx, reach, "Nothing in the game runs this code today.")
+    }
+
+    pub(crate) fn is_unreached(&self, cx: &Context<'a>) -> bool {
+        let mut places = [self.place.node].into_iter().chain(self.place.others.iter().copied());
+        cx.builds_a_game() && places.all(|it| cx.is_unreached(it))
     }
 }
 
 impl<'a> AssetFault<'a> {
+    pub(crate) fn is_unreached(&self, cx: &Context<'a>) -> bool {
+        let asset = self.place.asset;
+        asset.kind().has_objects() && cx.asset_reach(asset).is_unreached()
+    }
+
     pub(crate) fn weighed(self, cx: &Context<'a>) -> Self {
         let asset = self.place.asset;
         if !asset.kind().has_objects() {
@@ -45,6 +59,10 @@ impl<'a, Place> Fault<'a, Place> {
         match reach {
             Reach::Unreached => {
                 self.message = format!("{} {if_unreached}", self.message);
+                self.lowered_to(Severity::Minor)
+            }
+            Reach::Unknown if cx.before.is_none() && cx.builds_a_game() => {
+                self.message += " No way for the game to get here was found.";
                 self.lowered_to(Severity::Minor)
             }
             Reach::Unknown | Reach::EditorOnly => self,
@@ -143,11 +161,22 @@ public UnityEngine.Events.UnityEvent died; IEnumerator Fade() { yield break; }
 ";
 
     fn review(members: &str) -> Vec<Finding> {
+        review_with(members, false)
+    }
+
+    fn review_with(members: &str, omits_unreached: bool) -> Vec<Finding> {
         let project = project(&format!("{GAME}{members}"));
-        let ids = ["coroutine-never-started", "broken-event-listener", "editor-api-in-player"];
+        let ids = [
+            "coroutine-never-started",
+            "broken-event-listener",
+            "editor-api-in-player",
+            "tag-compared-as-string",
+        ];
         let rules = ids.map(|id| crate::find(id).unwrap()).map(|rule| (rule, rule.severity));
-        let (checker, file) =
-            (Checker::new(rules.into()), project.program().files().next().unwrap());
+        let (checker, file) = (
+            Checker::new(rules.into()).omitting_unreached(omits_unreached),
+            project.program().files().next().unwrap(),
+        );
         let assets = project.assets().all().flat_map(|it| checker.check_asset(&project, None, it));
         let in_code = checker.check(&project, None, file, &FileOptions::default()).findings;
         in_code.into_iter().chain(assets.flat_map(|it| it.checked.findings)).collect()
@@ -164,6 +193,22 @@ public UnityEngine.Events.UnityEvent died; IEnumerator Fade() { yield break; }
             "`Subject.Start` runs `Die()`.",
         ];
         assert_eq!((found.severity, notes), (Severity::Major, way.into()));
+    }
+
+    #[test]
+    fn code_that_only_a_computed_message_may_run_is_minor() {
+        let found = review("void Start() { SendMessage(name); }\nvoid Die() { Fade(); }").remove(0);
+        assert!(found.severity == Severity::Minor && found.message.ends_with(" was found."));
+    }
+
+    #[test]
+    fn a_small_fault_in_dead_code_can_be_left_out() {
+        let count = |method: &str, omits| {
+            let found =
+                review_with(&format!("void {method}() {{ enabled = tag == name; }}"), omits);
+            found.iter().filter(|it| it.rule == "tag-compared-as-string").count()
+        };
+        assert_eq!([count("Start", true), count("Dead", false), count("Dead", true)], [1, 1, 0]);
     }
 
     #[test]

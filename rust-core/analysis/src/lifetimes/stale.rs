@@ -7,7 +7,7 @@ use linesman_unity::Timing;
 use linesman_unity::assets::{Link, Object};
 
 use super::{Cause, Lifetime, Operation};
-use crate::{Analyzer, CallPath, EdgeKind, Follow, OriginKind, is_in_scene};
+use crate::{Analyzer, CallPath, EdgeKind, Follow, OriginKind, Reach, is_in_scene};
 
 /// From the least certain to the most.
 #[derive(Clone, Copy, Debug)]
@@ -188,7 +188,9 @@ impl<'a> Analyzer<'a> {
 
     fn objects_in_game(&self, class: TypeDef<'a>) -> impl Iterator<Item = Object<'a>> {
         let objects = self.project.objects_of(class).into_iter();
-        objects.filter(|it| !self.asset_reach(it.asset()).is_unreached())
+        objects.filter(|it| {
+            !self.builds_a_game() || matches!(self.asset_reach(it.asset()), Reach::Reached(_))
+        })
     }
 
     /// The call that destroys the object of this mention of a field, if the field is left as it is.
@@ -206,7 +208,12 @@ impl<'a> Analyzer<'a> {
             callers
                 .any(|edge| all.iter().any(|&it| it.is_written() && self.may_follow(edge.site, it)))
         };
-        let is_final = || self.triggers(call).are_all(Timing::Teardown);
+        // The keeper ends with it.
+        let is_final = || {
+            let mut destructions = member.descendants().filter_map(|it| self.destruction(it));
+            destructions.any(|it| self.is_own_object(it.object))
+                || self.triggers(call).are_all(Timing::Teardown)
+        };
         (!is_replaced && !is_final() && !is_replaced_by_caller()).then_some(call)
     }
 }

@@ -34,6 +34,8 @@ pub(super) struct Closure {
     included: FxHashMap<String, Inclusion>,
     /// Whether an asset that is not included is certainly left out of every build.
     pub(super) is_complete: bool,
+    /// Whether the listed scenes are those that the game is built from.
+    has_scene_list: bool,
 }
 
 impl Closure {
@@ -56,7 +58,8 @@ impl Closure {
             || scenes.iter().any(|scene| !scene.path().ends_with("/SampleScene.unity"))
                 && all_scenes.all(is_listed);
         let packs_by_script = cx.program().files_mentioning("AssetBundleBuild").next().is_some();
-        closure.is_complete &= is_kept_up && !packs_by_script && assets.keeps_metas();
+        closure.has_scene_list = is_kept_up && !packs_by_script && assets.keeps_metas();
+        closure.is_complete &= closure.has_scene_list;
 
         let chooses_scenes = cx.may_choose_scenes();
         let may_be_taken = assets.with_objects().filter(|asset| {
@@ -105,7 +108,10 @@ impl<'a> Analyzer<'a> {
         });
         let mut hops = Vec::from_iter(back);
         hops.reverse();
-        let is_left_out = closure.is_complete
+        // No reference brings a scene into a build, so an unread asset cannot hide one.
+        let is_settled =
+            closure.is_complete || closure.has_scene_list && asset.kind() == AssetKind::Scene;
+        let is_left_out = is_settled
             && asset.path().starts_with("Assets/")
             && !closure.included.contains_key(asset.path());
         match hops.is_empty() {
@@ -113,6 +119,12 @@ impl<'a> Analyzer<'a> {
             true if is_left_out => Reach::Unreached,
             true => Reach::Unknown,
         }
+    }
+
+    /// Whether the project builds a game from the scenes that it lists, so that a way to nearly all
+    /// that it runs can be shown.
+    pub fn builds_a_game(&self) -> bool {
+        self.closure().has_scene_list
     }
 
     /// Whether a script may build with other scenes than those that are listed.

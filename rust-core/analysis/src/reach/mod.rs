@@ -114,6 +114,11 @@ impl<'a> Analyzer<'a> {
         self.lacks_cause(node, Certainty::Possible)
     }
 
+    /// Whether the question of reach applies: not in a test, or between declarations.
+    pub fn can_be_reached(&self, node: Node<'a>) -> bool {
+        self.subjects_at(node).is_some_and(|subjects| !subjects.is_empty())
+    }
+
     fn lacks_cause(&self, node: Node<'a>, least: Certainty) -> bool {
         let lacks = |subject| !self.has_cause(subject, least);
         self.subjects_at(node).is_some_and(|subjects| {

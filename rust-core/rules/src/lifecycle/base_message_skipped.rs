@@ -18,7 +18,8 @@ pub(super) static RULE: Rule = Rule {
         that one is private.
 
         Scope: An override of a setup or teardown message that leaves out its `base` call is a minor
-        finding, since it may be meant, and so is a method with a comment about its base. Writing
+        finding, since it may be meant, and so is a method with a comment about its base, or
+        one whose base sets no field of the object. Writing
         `new` marks a replacement as deliberate.",
     flagged_example: "
         class Unit : MonoBehaviour
@@ -63,9 +64,11 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
     let hidden = base_class.all_members_named(name).find(receives)?;
     let mut versions = hidden.declarations();
     let base = versions.find(|it| it.configuration().intersects(declaration.configuration()))?;
-    if !loses_work(cx, base, declaration) {
-        return None;
-    }
+    let lost = lost_work(cx, base, declaration);
+    let first = *lost.first()?;
+    // Other work, such as a singleton's, is often left out on purpose or done in another way.
+    let is_field = |it: &&Node<'a>| cx.storage(**it).is_some_and(|field| !field.is_static());
+    let unset = lost.iter().find(is_field).copied();
     let text = match is_override {
         true => format!("`{method}` does not call `base.{name}`, so `{hidden}` never runs for it."),
         false => format!("`{method}` hides `{hidden}`, which Unity then no longer calls."),
@@ -76,7 +79,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
         _ => format!("Make `{hidden}` `protected virtual`, and this an `override` that calls it."),
     };
     let fault = Fault::new(declaration.name_node()?, text, advice)
-        .with_evidence(base, "This is skipped.")
+        .with_evidence(unset.unwrap_or(first), "This is skipped.")
         .with_fix(call_base(declaration, method, hidden));
     let is_for_debugging =
         message.timing == Timing::Editor || !base.builds().intersects(builds::RELEASE_PLAYERS);
@@ -88,7 +91,7 @@ fn check<'a>(cx: &Context<'a>, declaration: Node<'a>) -> Option<Fault<'a>> {
             ),
         );
     }
-    let is_mild = is_override || is_for_debugging;
+    let is_mild = is_override || is_for_debugging || unset.is_none();
     Some(if is_mild { fault.lowered_to(Severity::Minor) } else { fault })
 }
 
@@ -109,8 +112,8 @@ fn is_base_call(node: Node<'_>, name: &str) -> bool {
         && node.target().is_some_and(|it| it.is(Kind::Base))
 }
 
-/// Whether the base method calls or sets anything that its replacement does not.
-fn loses_work<'a>(cx: &Context<'a>, base: Node<'a>, replacement: Node<'a>) -> bool {
+/// What the base method calls or sets, and its replacement does not.
+fn lost_work<'a>(cx: &Context<'a>, base: Node<'a>, replacement: Node<'a>) -> Vec<Node<'a>> {
     let effects = |method: Node<'a>| {
         let code = method.body().into_iter().flat_map(Node::descendants);
         let effects = code.filter(|it| {
@@ -133,10 +136,10 @@ fn loses_work<'a>(cx: &Context<'a>, base: Node<'a>, replacement: Node<'a>) -> bo
     let kept = effects(replacement);
     let is_logging =
         |call| cx.call(call).and_then(|it| it.owner()).is_some_and(|it| it.is("UnityEngine.Debug"));
-    let mut work = effects(base)
+    let work = effects(base)
         .into_iter()
         .filter(|&it| !is_logging(it) && !calls_empty_hook(cx, it, replacement));
-    work.any(|effect| kept.iter().all(|it| it.name() != effect.name()))
+    work.filter(|effect| kept.iter().all(|it| it.name() != effect.name())).collect()
 }
 
 /// Whether the call runs a method that is empty for the class at `site`.

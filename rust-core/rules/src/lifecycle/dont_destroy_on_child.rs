@@ -9,7 +9,7 @@ pub(super) static RULE: Rule = Rule {
     id: "dont-destroy-on-child",
     title: "DontDestroyOnLoad is called on a child object",
     category: Category::Correctness,
-    severity: Severity::Major,
+    severity: Severity::Minor,
     default: true,
     aliases: &[],
     fix: None,
@@ -17,7 +17,8 @@ pub(super) static RULE: Rule = Rule {
         `DontDestroyOnLoad` works only for a root GameObject. For one that a scene or prefab saves under
         a parent, Unity logs a warning and destroys the object with its scene.
 
-        Scope: It is not reported when a parent has a script that may keep the whole hierarchy.",
+        Scope: It is not reported when a parent has a script that may keep the whole hierarchy, or
+        when another object of the class is at the root of a scene.",
     flagged_example: "
         //- Assets/Music.cs
         class Music : MonoBehaviour { void Awake() { DontDestroyOnLoad(gameObject); } }
@@ -52,7 +53,12 @@ fn check<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Fault<'a>> {
     {
         return None;
     }
-    let child = cx.project.objects_of(class).into_iter().find(|&it| {
+    let objects = cx.project.objects_of(class);
+    // The one that lasts makes the others duplicates.
+    if objects.iter().any(|it| it.parent().is_none() && it.asset().is_build_scene()) {
+        return None;
+    }
+    let child = objects.into_iter().find(|&it| {
         it.parent().is_some()
             && !cx.asset_reach(it.asset()).is_unreached()
             && !may_be_kept_by_root(cx, it)
