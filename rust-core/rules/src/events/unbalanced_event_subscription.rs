@@ -111,7 +111,8 @@ fn lost<'a>(
 /// Whether each `OnEnable` replaces the publisher with a new one, listeners and all.
 fn makes_publisher<'a>(subscriber: Subscriber<'_, 'a>, event: Node<'a>) -> bool {
     let cx = subscriber.cx;
-    let links = std::iter::successors(Some(event), |it| it.receiver());
+    let links = std::iter::successors(Some(event), |it| it.receiver())
+        .take_while(|&it| !matches!(cx.symbol(it), Symbol::Type(_)));
     links.flat_map(|link| cx.origins(link)).any(|origin| {
         let is_new = origin.node.is(Kind::New) || cx.has_trait(origin.node, Traits::CREATES_OBJECT);
         let mut way = origin.via.iter().copied().chain([origin.node]).skip(1);
