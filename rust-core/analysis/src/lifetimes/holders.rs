@@ -49,7 +49,21 @@ impl<'a> Analyzer<'a> {
         let holders = origins.iter().map(|origin| self.holder_by(origin));
         let is_own_creation =
             |it: &Origin<'a>| it.kind == OriginKind::Made && self.holder_by(it).is_none();
-        holders.flatten().max().filter(|_| !origins.iter().any(is_own_creation))
+        let holder = holders.flatten().max().filter(|_| !origins.iter().any(is_own_creation))?;
+        let is_apart =
+            |origin: &Origin<'a>| self.is_in_other_scene(origin.node, object) == Some(true);
+        Some(if holder == Holder::Scene && origins.iter().any(is_apart) {
+            Holder::Persistent
+        } else {
+            holder
+        })
+    }
+
+    /// A component that the user's scenes lack is in one that stays loaded beside them.
+    fn is_in_other_scene(&self, component: Node<'a>, user: Node<'a>) -> Option<bool> {
+        let theirs = self.scenes_holding(self.script_class(&self.type_of(component))?);
+        let own = self.scenes_holding(self.program().enclosing_type(user)?);
+        Some(!theirs.is_empty() && !own.is_empty() && !theirs.iter().any(|it| own.contains(it)))
     }
 
     /// The other object, or the collection, that an expression reads a part of.

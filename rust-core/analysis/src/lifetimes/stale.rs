@@ -9,6 +9,8 @@ use linesman_unity::assets::{Link, Object};
 use super::{Cause, Lifetime, Operation};
 use crate::{Analyzer, CallPath, EdgeKind, Follow, OriginKind, Reach, is_in_scene};
 
+const INSPECTED: [&str; 2] = ["UnityEditor.Editor.target", "UnityEditor.ObjectPreview.target"];
+
 /// From the least certain to the most.
 #[derive(Clone, Copy, Debug)]
 pub enum FakeNull<'a> {
@@ -62,7 +64,7 @@ impl<'a> Analyzer<'a> {
                     self.while_kept(&ty, self.stored_collection_of(node)?)
                 }
                 // An Inspector keeps its target, which may be deleted while it is shown.
-                _ if self.refers_to(node, "UnityEditor.Editor.target") => {
+                _ if INSPECTED.iter().any(|it| self.refers_to(node, it)) => {
                     Some(FakeNull::Kept(node))
                 }
                 _ => self.in_lookup(node, &ty),

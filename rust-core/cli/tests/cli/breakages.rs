@@ -166,7 +166,7 @@ fn a_wrecked_file_is_one_blocker() {
     ] {
         assert_eq!(blockers_after(&game, |it| it.files.write(path, content)), [rule], "{path}");
     }
-    let delete = |it: &Game| _ = it.git(&["rm", "--quiet", SCENE, &format!("{SCENE}.meta")]);
+    let delete = |it: &Game| it.git(&["rm", "--quiet", SCENE, &format!("{SCENE}.meta")]);
     assert!(blockers_after(&game, delete).contains(&"missing-build-scene".to_owned()));
 }
 

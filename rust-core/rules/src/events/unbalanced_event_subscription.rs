@@ -117,7 +117,7 @@ fn makes_publisher<'a>(subscriber: Subscriber<'_, 'a>, event: Node<'a>) -> bool 
         let is_new = origin.node.is(Kind::New) || cx.has_trait(origin.node, Traits::CREATES_OBJECT);
         let mut way = origin.via.iter().copied().chain([origin.node]).skip(1);
         is_new && way.any(|it| cx.triggers(it).include("OnEnable"))
-            || origin.kind == OriginKind::Unknown
+            || origin.kind == OriginKind::Unknown && origin.node.is(Kind::Invocation)
     })
 }
 

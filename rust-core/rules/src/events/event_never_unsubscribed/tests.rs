@@ -155,6 +155,26 @@ Enemy/Bar:
 }
 
 #[test]
+fn a_publisher_in_another_scene_outlives_the_listeners() {
+    let case = |subscription, scenes| {
+        format!(
+            "//- Assets/Hud.cs
+class Hud : MonoBehaviour {{ void Start() {{ {subscription}; }} {GO}
+    void OnMouseDown() {{ UnityEngine.SceneManagement.SceneManager.UnloadSceneAsync(1); }} }}
+//- Assets/Keys.cs
+class Keys : MonoBehaviour {{ public static Keys One; public event Action Hit; void Update() {{ Hit(); }} }}
+//- Assets/Level.unity
+Hud:
+  Hud:
+{scenes}Keys:
+  Keys:"
+        )
+    };
+    flagged(&RULE, &case("[|Keys.One.Hit += Go|]", "//- Assets/Base.unity\n"));
+    clean(&RULE, &case("Keys.One.Hit += Go", ""));
+}
+
+#[test]
 fn a_listener_that_lasts_as_long_as_the_game_is_clean() {
     let code = format!("void Awake() {{ DontDestroyOnLoad(gameObject); Game.Paused += Go; }} {GO}");
     clean(&RULE, &with_publishers(&code));
