@@ -136,8 +136,8 @@ impl Unread {
     /// For a file that is no text, given its start. Unity's binary format starts with a few zero
     /// bytes, but not with this many.
     pub fn of_binary(bytes: &[u8]) -> Self {
-        const ZEROS: usize = 32;
-        let is_zeroed = bytes.iter().take(ZEROS).all(|&byte| byte == 0)
+        const ZEROS: [u8; 32] = [0; 32];
+        let is_zeroed = bytes.starts_with(&ZEROS)
             || ["%YAML", "fileFormatVersion"].iter().any(|it| bytes.starts_with(it.as_bytes()));
         if is_zeroed { Self::Zeroed } else { Self::Binary }
     }
