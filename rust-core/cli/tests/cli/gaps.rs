@@ -34,17 +34,19 @@ fn scripts_past_a_limit_or_unreadable_are_listed_and_the_rest_are_reviewed() {
 }
 
 #[test]
-fn a_half_typed_script_is_reviewed_with_a_warning_that_names_the_line() {
-    let half_typed = "class B\n{\n    void Run() { int x = 1 2; }\n}\n";
-    let game = Game::new().with("Assets/B.cs", half_typed);
+fn a_script_that_does_not_parse_is_reviewed_with_a_warning_that_names_the_line() {
+    // It is valid, and the parser rejects it.
+    let value = "c is var (d, e) || f is A.B<C>[] g";
+    let unparsed = format!("class B\n{{\n    void Run() {{ var x = {value}; }}\n}}\n");
+    let game = Game::new().with("Assets/B.cs", &unparsed);
     let report = game.review(&[]);
     assert_eq!((report.verdict, warnings(&report)), (Verdict::Comment, vec!["syntax-error"]));
     assert!(report.gate.warnings[0].message.starts_with("Assets/B.cs:3: "));
 
-    game.files.write("Assets/B.cs", faulty("A") + half_typed);
+    game.files.write("Assets/B.cs", faulty("A") + &unparsed);
     assert_eq!(places(&game.review(&[]), TAG_RULE), ["Assets/B.cs:7"]);
 
-    game.files.write("Assets/B.cs", half_typed.replace("1 2", ""));
+    game.files.write("Assets/B.cs", unparsed.replace(value, ""));
     assert_eq!(places(&game.review(&[]), "syntax-error"), ["Assets/B.cs:3"]);
 }
 
