@@ -12,6 +12,15 @@ enum Stray {
     Closing(Span),
 }
 
+struct Block {
+    brace: Span,
+    /// That of the brace's line.
+    indentation: usize,
+    /// Where its content starts, if that is indented no further. Only its end then tells whether
+    /// it is a block at all.
+    flat_content: Option<u32>,
+}
+
 pub(super) fn first_unpaired(code: &str, tokens: &[Token<'_>]) -> Option<(Mistake, Span)> {
     let mut open = Vec::<Token<'_>>::new();
     let by_indentation = || match stray_brace(code, tokens)? {
@@ -49,28 +58,28 @@ pub(super) fn mend_stray_brace(code: &mut String) -> Option<Span> {
 fn stray_brace(code: &str, tokens: &[Token<'_>]) -> Option<Stray> {
     let count = |brace| tokens.iter().filter(|it| it.text == brace).count();
     let (opening, closing) = (count("{"), count("}"));
-    // Each open brace, with the indentation of its line if its content is indented further.
-    let mut open = Vec::<(Span, Option<usize>)>::new();
+    let mut open = Vec::<Block>::new();
     let (mut indentation, mut end) = (0, 0);
     for (index, token) in tokens.iter().enumerate() {
         let gap = &code[end..token.span.start as usize];
         let line_start = gap.rfind(['\r', '\n']).map(|at| &gap[at + 1..]);
         indentation = line_start.map_or(indentation, width);
         end = token.span.end as usize;
-        if let (Some(_), Some((brace, Some(level)))) = (line_start, open.last().copied()) {
-            let is_closer = token.text == "}";
+        if let Some(block) = open.last_mut().filter(|_| line_start.is_some()) {
+            let (is_closer, level) = (token.text == "}", block.indentation);
             let is_outside = indentation < level || indentation == level && !is_closer;
-            if is_outside && tokens[index - 1].text == "{" {
-                open.pop();
-                open.push((brace, None));
-            } else if is_outside && opening > closing {
-                return Some(Stray::Opening(brace, token.span.start));
+            if is_outside && !is_closer && tokens[index - 1].text == "{" {
+                block.flat_content = Some(token.span.start);
+            } else if is_outside && opening > closing && (is_closer || block.flat_content.is_none())
+            {
+                let outside = block.flat_content.unwrap_or(token.span.start);
+                return Some(Stray::Opening(block.brace, outside));
             } else if is_closer && indentation > level && opening < closing {
                 return Some(Stray::Closing(token.span));
             }
         }
         match token.text {
-            "{" => open.push((token.span, Some(indentation))),
+            "{" => open.push(Block { brace: token.span, indentation, flat_content: None }),
             "}" => _ = open.pop()?,
             _ => {}
         }

@@ -77,7 +77,7 @@ fn changes_at(tokens: &[Token<'_>], index: usize) -> Vec<Change> {
     };
     match token.text {
         // `*p++` is `*(p++)`. Such parentheses change no product either.
-        "*" if index > 0 && tokens[index - 1].text != "operator" => {
+        "*" if tokens[..index].last().is_none_or(|it| it.text != "operator") => {
             let operand = &rest[..operand_length(rest).unwrap_or(0)];
             let casts_to_pointer =
                 operand.windows(2).any(|it| (it[0].text, it[1].text) == ("*", ")"));

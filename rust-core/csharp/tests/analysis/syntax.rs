@@ -162,7 +162,8 @@ fn a_broken_line_anywhere_leaves_the_other_declarations_whole() {
         "  }",
         "}",
     ];
-    for broken in ["public float spe", "foo bar baz", "void E(", "if (a) {", "}", "x = \"a", "a."] {
+    for broken in ["public float spe", "foo bar baz", "void E(", "if (a) {", "}", "x = \"a", "a +"]
+    {
         for (at, margin) in [(4, 4), (5, 4), (7, 6), (8, 6), (9, 4), (10, 4), (11, 4)] {
             let (mut lines, broken) = (lines.to_vec(), format!("{:margin$}{broken}", ""));
             lines.insert(at, &broken);
