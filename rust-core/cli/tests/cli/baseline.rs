@@ -127,7 +127,8 @@ fn recording_again_drops_what_was_fixed_and_keeps_what_it_could_not_check() {
 
     game.files.write("linesman.toml", "exclude = ['Excluded.cs']");
     game.files.write("Assets/Fixed.cs", clean("C0"));
-    game.files.write("Assets/Broken.cs", component("C3", "int x = 1 2;"));
+    game.files
+        .write("Assets/Broken.cs", component("C3", "var x = c is var (d, e) || f is A.B<C>[] g;"));
     game.files.write("Assets/Binary.cs", "\0");
     for path in ["Assets/Deleted.cs", "Assets/Submodule/A.cs"] {
         fs::remove_file(game.files.at(path)).unwrap();

@@ -8,7 +8,10 @@ fn rules_of(notes: &[GateNote]) -> Vec<&str> {
 
 fn with_majors(game: Game, folder: &str, numbers: std::ops::Range<u32>) -> Game {
     numbers.fold(game, |game, number| {
-        let script = null_unsafe(&format!("M{number}"), "UnityEngine.Transform");
+        let script = format!(
+            "class M{number} : UnityEngine.MonoBehaviour {{ void Start() {{ Fade(); }} \
+             System.Collections.IEnumerator Fade() {{ yield return null; }} }}"
+        );
         game.with(&format!("{folder}/M{number}.cs"), script)
     })
 }
@@ -23,7 +26,10 @@ fn the_sixth_major_fails_the_gate_and_the_failure_names_all_six() {
     let report = game.review(&[]);
     let [failure] = report.gate.failures.as_slice() else { panic!("{:?}", report.gate) };
     assert_eq!(failure.rule, "max-majors");
-    assert_eq!(failure.message, format!("6 major findings, over the limit of 5: {NULL_RULE} (6)."));
+    assert_eq!(
+        failure.message,
+        "6 major findings, over the limit of 5: coroutine-never-started (6)."
+    );
     let fingerprints = report.findings.iter().map(|finding| &finding.fingerprint);
     assert!(fingerprints.eq(&failure.findings));
 

@@ -62,7 +62,15 @@ fn drop_others_findings(review: &ProjectReview<'_>, side: &Loaded, checks: &mut 
     checks.values_mut().for_each(|file| file.findings.retain(matters));
 }
 
-/// Drops the findings that the old side of `versions` has too, when it is compared with `before`.
+/// Rules judge a change more strictly than a project, so a version on its own is checked as a change
+/// that changes nothing. Otherwise an old finding would seem to have become more severe.
+fn unchanged(side: &Loaded) -> Before<'_> {
+    static NO_RENAMES: BTreeMap<String, String> = BTreeMap::new();
+    Before { project: &side.project, renames: &NO_RENAMES }
+}
+
+/// Drops the findings that the old side of `versions` has too: on its own, or as the other parent of
+/// a merge, when it is compared with `before`.
 fn subtract(
     review: &ProjectReview<'_>,
     versions: &Versions<'_>,
@@ -75,7 +83,16 @@ fn subtract(
     } else {
         Subjects::only(versions.old, counterparts(versions, new))
     };
-    let old = check(review, versions.old, before, &subjects, outcome)?;
+    let earlier = before.unwrap_or_else(|| unchanged(versions.old));
+    let mut old = check(review, versions.old, Some(earlier), &subjects, outcome)?;
+    let moved: BTreeMap<_, _> =
+        versions.renames().into_iter().map(|(new, old)| (old, new)).collect();
+    let findings = old.values_mut().flat_map(|file| &mut file.findings);
+    for evidence in findings.flat_map(|finding| &mut finding.evidence) {
+        if let Some(path) = moved.get(&evidence.path) {
+            evidence.path.clone_from(path);
+        }
+    }
 
     let paths =
         BTreeSet::from_iter(new.keys().map(String::as_str).chain(versions.files.keys().copied()));
@@ -104,7 +121,8 @@ fn subtract(
             // Only what takes both sides to see is surely new. The account has the gap.
             let ids = BTreeMap::from([(path.as_str(), rules_of(file).collect())]);
             let alone = Subjects::only(versions.new, ids);
-            let alone = check(review, versions.new, None, &alone, outcome)?;
+            let alone =
+                check(review, versions.new, Some(unchanged(versions.new)), &alone, outcome)?;
             let standing = Vec::from_iter(alone.values().flat_map(|it| &it.findings));
             file.findings.retain(|it| standing.iter().all(|old| old.fingerprint != it.fingerprint));
         }

@@ -92,12 +92,20 @@ fn a_class_that_becomes_a_component_is_reported_where_it_is_used() {
 #[test]
 fn a_publisher_that_now_outlives_the_scene_is_reported_in_its_listener() {
     let game = game_of(&[
-        ("Clock", &["public event System.Action Ticked;", "void Awake() { name = null; }"]),
+        (
+            "Clock",
+            &[
+                "public event System.Action Ticked;",
+                "void Awake() { name = null; }",
+                "void Update() { Ticked?.Invoke(); }",
+            ],
+        ),
         (
             "Hud",
             &[
                 "void Start() { FindObjectOfType<Clock>().Ticked += Draw; }",
                 "void Draw() { gameObject.SetActive(true); }",
+                "void OnMouseDown() { UnityEngine.SceneManagement.SceneManager.LoadScene(0); }",
             ],
         ),
     ]);
@@ -146,6 +154,18 @@ fn an_old_fault_stays_quiet_when_its_local_has_a_namesake_in_another_method() {
     assert_eq!(faults(&game.all_staged()), NONE);
     game.edit("Assets/A.cs", "Touch", "Enter");
     assert_eq!(faults(&game.all_staged()), NONE);
+}
+
+#[test]
+fn an_old_fault_that_the_game_may_or_may_not_reach_stays_quiet() {
+    let game = sample();
+    let members = "void Start() { SendMessage(name); } void Die() { Fade(); } \
+                   System.Collections.IEnumerator Fade() { yield return null; }";
+    game.edit(ENEMY, "private bool isPaused;", &format!("private bool isPaused; {members}"));
+    let game = game.committed();
+    assert_eq!(places(&game.review(&[]), "coroutine-never-started").len(), 1);
+    game.edit("Assets/Scripts/Gate.cs", "4f", "5f");
+    assert_eq!(game.all_staged().findings, []);
 }
 
 #[test]

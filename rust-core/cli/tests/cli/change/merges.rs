@@ -41,7 +41,11 @@ fn a_field_that_one_branch_renames_and_the_other_stores_is_lost() {
 #[test]
 fn what_one_branch_lost_by_itself_is_reported_only_if_the_merge_loses_more() {
     let rename = |game: &Game| game.edit(ENEMY, "speed", "pace");
-    let unrelated = |game: &Game| game.edit(SCENE, "m_Name: Gate", "m_Name: Door");
+    let unrelated = |game: &Game| {
+        game.edit(SCENE, "m_Name: Gate", "m_Name: Door");
+        game.rename(PREFAB, "Assets/Enemy.prefab");
+        game.rename(&format!("{PREFAB}.meta"), "Assets/Enemy.prefab.meta");
+    };
     assert_eq!(blockers_of_merge(&branched(sample().committed(), unrelated, rename)), NONE);
     let game = branched(sample().committed(), add_fast_prefab, rename);
     assert_eq!(blockers_of_merge(&game), [LOST_VALUE]);
@@ -53,7 +57,7 @@ fn a_script_that_one_branch_deletes_and_the_other_attaches_is_missing() {
     add_asset(&game, spin, "public class Spin : UnityEngine.MonoBehaviour { }");
     let attach = |game: &Game| {
         let prefab = game.files.read(PREFAB).replace(&guid_of(game, ENEMY), &guid_of(game, spin));
-        add_asset(game, "Assets/Spin.prefab", &prefab);
+        add_asset(game, "Assets/Resources/Spin.prefab", &prefab);
     };
     let delete = |game: &Game| [spin, "Assets/Spin.cs.meta"].iter().for_each(|it| game.delete(it));
     assert_eq!(blockers_of_merge(&branched(game.committed(), attach, delete)), [DANGLING]);
@@ -61,7 +65,13 @@ fn a_script_that_one_branch_deletes_and_the_other_attaches_is_missing() {
 
 #[test]
 fn the_hook_stops_a_merge_without_conflicts_for_what_the_merge_breaks() {
-    let copy = |game: &Game| add_asset(game, "Assets/Two.unity", &game.files.read(SCENE));
+    let copy = |game: &Game| {
+        add_asset(game, "Assets/Two.unity", &game.files.read(SCENE));
+        let guid = guid_of(game, "Assets/Two.unity");
+        let entry =
+            format!("m_Scenes:\n  - enabled: 1\n    path: Assets/Two.unity\n    guid: {guid}");
+        game.edit("ProjectSettings/EditorBuildSettings.asset", "m_Scenes:", &entry);
+    };
     let rename = |game: &Game| {
         game.edit("Assets/Scripts/Gate.cs", "void Open", "void Raise");
         game.edit(SCENE, "m_MethodName: Open", "m_MethodName: Raise");

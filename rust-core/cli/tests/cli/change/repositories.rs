@@ -55,10 +55,10 @@ fn a_submodule_is_read_at_the_commit_that_is_recorded() {
 
 #[test]
 fn a_submodules_own_hook_reviews_its_own_index_as_part_of_the_project() {
-    let game = with_submodule().with("linesman.toml", "gate.max_majors = 0");
+    let game = with_submodule().with("linesman.toml", format!("rules.{TAG_RULE} = 'blocker'"));
     game.files.write("Assets/Door.cs", clean("Door"));
     game.run(&["hook", "install", "Assets/Kit"]);
-    game.files.write("Assets/Kit/New.cs", null_unsafe("New", "Door"));
+    game.files.write("Assets/Kit/New.cs", faulty("New") + &null_unsafe("User", "Door"));
     game.git(&["-C", "Assets/Kit", "add", "--all"]);
     let commit = Run::of(game.git_command(&["-C", "Assets/Kit", "commit", "--message", "Try"]));
     assert!(commit.code == 1 && commit.stderr.contains(NULL_RULE), "{}", commit.stderr);
