@@ -163,7 +163,7 @@ fn an_old_fault_that_the_game_may_or_may_not_reach_stays_quiet() {
                    System.Collections.IEnumerator Fade() { yield return null; }";
     game.edit(ENEMY, "private bool isPaused;", &format!("private bool isPaused; {members}"));
     let game = game.committed();
-    assert_eq!(places(&game.review(&[]), "coroutine-never-started").len(), 1);
+    assert_eq!(places(&game.review(&[ENEMY]), "coroutine-never-started").len(), 1);
     game.edit("Assets/Scripts/Gate.cs", "4f", "5f");
     assert_eq!(game.all_staged().findings, []);
 }
