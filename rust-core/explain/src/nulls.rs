@@ -58,6 +58,10 @@ fn dereferenced<'a>(cx: &Analyzer<'a>, statement: Node<'a>) -> Vec<Node<'a>> {
             found.push(value);
         }
     }
+    // The line did throw, so a caller that we cannot see may have passed null after all.
+    if !found.iter().all(|&it| cx.is_never_null(it)) {
+        found.retain(|&it| !cx.is_never_null(it));
+    }
     found
 }
 
@@ -76,7 +80,7 @@ fn may_throw<'a>(cx: &Analyzer<'a>, value: Node<'a>) -> bool {
     };
     (has_unknown_member || cx.dereference(value).is_some())
         && is_reference()
-        && !cx.is_never_null(value)
+        && !matches!(value.kind(), Kind::This | Kind::New | Kind::String | Kind::TypeOf)
 }
 
 /// A sentence, if a message that EditMode does not send sets this member.

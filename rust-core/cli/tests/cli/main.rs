@@ -56,7 +56,7 @@ fn clean(name: &str) -> String {
     component(name, r#"if (other.CompareTag("Player")) Destroy(other);"#)
 }
 
-/// A component with one major finding, provided that `field_type` is known to be a Unity object.
+/// A component with one finding, provided that `field_type` is known to be a Unity object.
 fn null_unsafe(name: &str, field_type: &str) -> String {
     let body =
         format!("public {field_type} target; public void Go() {{ target?.SendMessage(name); }}");

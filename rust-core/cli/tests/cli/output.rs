@@ -45,7 +45,10 @@ fn findings_come_most_serious_first_and_suppressed_ones_are_counted() {
     let game = Game::new()
         .with_faults(&["Assets/B.cs", "Assets/A.cs"])
         .with("Assets/C.cs", format!("// linesman-ignore-file {TAG_RULE}\n{}", faulty("C")))
-        .with("Assets/Z.cs", null_unsafe("Z", "UnityEngine.GameObject"));
+        .with(
+            "Assets/Z.cs",
+            "class Z : UnityEngine.MonoBehaviour { void Start() { Destroy(transform); } }",
+        );
     let report = game.review(&[]);
     let paths: Vec<_> = report.findings.iter().map(|finding| &finding.path).collect();
     assert_eq!(paths, ["Assets/Z.cs", "Assets/A.cs", "Assets/B.cs"]);
