@@ -135,9 +135,12 @@ fn awkward_valid_code_parses_and_only_a_real_mistake_in_it_is_blamed() {
 
 #[test]
 fn code_that_is_respelt_for_the_parser_keeps_its_text_and_its_shape() {
-    assert_lowered(
-        "*p++ = async;",
-        "ExpressionStatement(Value:Assignment=(Left:Prefix*(Value:Postfix++(Value:p)) Right:async))",
+    let script = parse("unsafe class C { void M() { *p++ = async; } }");
+    assert_eq!(script.syntax_errors(), []);
+    let mut nodes = script.roots(FileId(0)).flat_map(Node::descendants);
+    assert_eq!(
+        format!("{:?}", nodes.find(|it| it.is(Kind::Assignment)).unwrap()),
+        "Assignment=(Left:Prefix*(Value:Postfix++(Value:p)) Right:async)",
     );
     let script = parse("x = a ?? b.c?[0] ?? d; y = a == -b?[0].e; z = (a ?? b)?[0]; w = !a?.b;");
     let nodes = script.roots(FileId(0)).flat_map(Node::descendants);
