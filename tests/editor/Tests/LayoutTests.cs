@@ -163,7 +163,7 @@ namespace Linesman.MonoTests
         [TestCase(".finding-actions { margin-top: 900px; }", "The first action is out of view")]
         [TestCase(".card__heading { height: 900px; }", "The start of the message is out of view")]
         [TestCase(".code-line__code { max-width: 300px; }", "The code has 41 columns")]
-        [TestCase(".card__title { width: 40px; }", "is broken mid-word")]
+        [TestCase(".card__title { min-width: 0; max-width: 30px; }", "is broken mid-word")]
         [TestCase(".verdict { width: 30px; }", "\"COMMENT\" is cut off")]
         [TestCase(".verdict__extent { margin-left: -40px; }", "\"COMMENT\" overlaps")]
         public void TheChecksCanFail(string style, string fault)

@@ -90,7 +90,8 @@ namespace Linesman.MonoTests
         public void ASyntaxWarningLastsAsLongAsItsCause()
         {
             PersonalSettings.ReviewOnSave.Set(true);
-            Save(Enemy, "class Enemy { void Start() { int x = 1 2; } }\n");
+            // It is valid, and the parser rejects it.
+            Save(Enemy, "class Enemy { void Start() { var x = c is var (d, e) || f is A.B<C>[] g; } }\n");
             Review("Assets");
             Save(Door, Scripts.Clean("Door"));
             Assert.That(Details("The gate's warnings").Single(), Is.StringStarting($"syntax-error: {Enemy}:1"));

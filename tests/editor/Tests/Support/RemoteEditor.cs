@@ -29,7 +29,12 @@ namespace Linesman.MonoTests
 
         public override object InitializeLifetimeService() => null;
 
-        public void Begin(EditorMemory memory) => Load(memory);
+        public void Begin(EditorMemory memory)
+        {
+            // Mono runs a module's initializer in the first domain only.
+            SharedLibrary.Locate();
+            Load(memory);
+        }
 
         public EditorMemory End() => Unity.Unload();
 

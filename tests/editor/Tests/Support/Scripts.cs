@@ -12,7 +12,7 @@ namespace Linesman.MonoTests
 
 public class Enemy : MonoBehaviour
 {
-    [SerializeField] GameObject target;
+    [SerializeField] GameObject target; void OnMouseDown() => Destroy(target);
     void OnTriggerEnter(Collider other)
     {
         if (other.tag == ""Player"") enabled = false;
