@@ -30,6 +30,15 @@ namespace CoinRush
             transform.position += toPlayer.normalized * (speed * Time.deltaTime);
         }
 
-        private void OnPaused(bool paused) => isPaused = paused;
+        private void OnMouseDown()
+        {
+            Destroy(gameObject);
+        }
+
+        private void OnPaused(bool paused)
+        {
+            isPaused = paused;
+            transform.position += Vector3.up * (paused ? -1f : 1f);
+        }
     }
 }
