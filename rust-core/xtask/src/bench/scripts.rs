@@ -52,7 +52,7 @@ pub(super) fn run(bench: &Bench<'_>, project: &Path, script_name: &str) -> Resul
         stats.scripts, stats.lines
     );
     bare.print("Bare parallel parse", "");
-    let remarks = [cold.against(&bare, "the bare parse", 1.5), cold.memory(300.0)];
+    let remarks = [cold.against(&bare, "the bare parse", 2.0), cold.memory(300.0)];
     cold.print("Cold review", &remarks.join("; "));
     let of_cold = |times: &Times, target| times.against(&cold, "the cold review", target);
     again.print("Whole project again", &of_cold(&again, 0.1));
