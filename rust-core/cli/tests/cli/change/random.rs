@@ -114,7 +114,8 @@ fn assert_explains(change: &Report, whole: &Report, parents: &[&Report]) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 16, max_shrink_iters: 16, failure_persistence: None, ..Default::default() })]
+    // A fixed seed gives every run the same answer. Change it to search further.
+    #![proptest_config(ProptestConfig { cases: 16, max_shrink_iters: 16, failure_persistence: None, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
     fn commits_and_merges_are_reviewed_exactly(theirs in edits(3), ours in edits(3)) {
